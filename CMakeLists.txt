@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(strokecut VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Cuts an object out of a picture from a box, a polygon or a few strokes")
+
+option(STROKECUT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STROKECUT_BUILD_EXAMPLES "Build the command and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(STROKECUT_WARNINGS_AS_ERRORS "Fail on a warning in the tests or examples" OFF)
+
+include(GNUInstallDirs)
+include(cmake/programs.cmake)
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Threads REQUIRED)
+
+add_library(strokecut INTERFACE)
+add_library(strokecut::strokecut ALIAS strokecut)
+target_compile_features(strokecut INTERFACE cxx_std_20)
+target_include_directories(strokecut INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(strokecut INTERFACE Eigen3::Eigen Threads::Threads)
+
+if(STROKECUT_BUILD_TESTS)
+  enable_testing()
+endif()
+if(STROKECUT_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(STROKECUT_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

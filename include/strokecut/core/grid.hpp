@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "strokecut/core/geometry.hpp"
+
+namespace strokecut {
+
+/// A window of an image, divided into `size` cells of whole pixels that differ by at most one pixel
+/// a side. Every pixel of the window is in exactly one cell.
+struct Grid {
+  Rect window;
+  Size size;
+
+  /// A cell for each pixel.
+  static Grid of(Rect window) { return {window, window.size()}; }
+
+  /// Nearly square cells, about `most` of them; a cell for each pixel if that is fewer.
+  static Grid with_cells(Rect window, std::ptrdiff_t most) {
+    if (window.size().area() <= most) {
+      return of(window);
+    }
+    const auto cells = static_cast<double>(most);
+    const double scale = std::sqrt(cells / static_cast<double>(window.size().area()));
+    const auto shrink = [&](int length) {
+      return larger(1, static_cast<int>(smaller(cells, std::round(length * scale))));
+    };
+    return {window, {shrink(window.width), shrink(window.height)}};
+  }
+
+  [[nodiscard]] bool is_full_size() const { return size == window.size(); }
+  /// Pixels along a cell's side, on average.
+  [[nodiscard]] double pitch() const {
+    return std::sqrt(static_cast<double>(window.size().area()) / static_cast<double>(size.area()));
+  }
+
+  /// The image's x at which a column begins; `size.width` gives the window's right edge.
+  [[nodiscard]] int left(int column) const {
+    return window.x + static_cast<int>(
+                          divide_up<std::int64_t>(std::int64_t{column} * window.width, size.width));
+  }
+  [[nodiscard]] int top(int row) const {
+    return window.y + static_cast<int>(
+                          divide_up<std::int64_t>(std::int64_t{row} * window.height, size.height));
+  }
+  [[nodiscard]] int centre_x(int column) const { return (left(column) + left(column + 1)) / 2; }
+  [[nodiscard]] int centre_y(int row) const { return (top(row) + top(row + 1)) / 2; }
+  [[nodiscard]] int column_at(int x) const {
+    return static_cast<int>(std::int64_t{x - window.x} * size.width / window.width);
+  }
+  [[nodiscard]] int row_at(int y) const {
+    return static_cast<int>(std::int64_t{y - window.y} * size.height / window.height);
+  }
+
+  [[nodiscard]] Rect pixels_of(Rect cells) const {
+    return Rect::from_edges(left(cells.x), top(cells.y), left(cells.right()), top(cells.bottom()));
+  }
+  /// The cells that hold any of `pixels`.
+  [[nodiscard]] Rect cells_of(Rect pixels) const {
+    const Rect inside = intersection(pixels, window);
+    return inside.empty() ? Rect{}
+                          : Rect::from_edges(column_at(inside.x), row_at(inside.y),
+                                             column_at(inside.right() - 1) + 1,
+                                             row_at(inside.bottom() - 1) + 1);
+  }
+
+  friend bool operator==(const Grid&, const Grid&) = default;
+};
+
+}  // namespace strokecut

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "strokecut/core/limits.hpp"
+#include "strokecut/core/plane.hpp"
+
+namespace strokecut {
+
+/// A user's id for a label.
+using Label = std::uint16_t;
+inline constexpr Label background = 0;
+inline constexpr Label foreground = 255;
+
+/// In a plane of label indices: no label. It is not an id.
+inline constexpr std::uint8_t unmarked = 255;
+
+/// A label for each pixel, stored as a byte that indexes a table of ids.
+class LabelMap {
+ public:
+  LabelMap() = default;
+
+  /// All background.
+  explicit LabelMap(Size size) : indices_(size), ids_{background} {}
+
+  /// Every index must be within `ids`, and no id may come twice.
+  LabelMap(BytePlane indices, std::vector<Label> ids)
+      : indices_(std::move(indices)), ids_(std::move(ids)) {
+    check_label_count(ids_.size());
+  }
+
+  /// From `id_at(x, y)`, which gives each pixel's id.
+  template <class IdAt>
+  static LabelMap from_ids(Size size, const IdAt& id_at) {
+    LabelMap map(BytePlane(size), {});
+    int latest_id = -1;
+    std::uint8_t latest_index = 0;
+    for (int y = 0; y < size.height; ++y) {
+      std::uint8_t* row = map.indices_.row(y);
+      for (int x = 0; x < size.width; ++x) {
+        const Label id = id_at(x, y);
+        if (id != latest_id) {
+          latest_id = id;
+          latest_index = map.add_id(id);
+        }
+        row[x] = latest_index;
+      }
+    }
+    return map;
+  }
+
+  [[nodiscard]] Size size() const { return indices_.size(); }
+  [[nodiscard]] Label operator()(int x, int y) const { return ids_[indices_(x, y)]; }
+
+  /// The table, in no particular order. An id in it need not have a pixel.
+  [[nodiscard]] const std::vector<Label>& ids() const { return ids_; }
+  [[nodiscard]] const BytePlane& indices() const { return indices_; }
+  [[nodiscard]] BytePlane& indices() { return indices_; }
+
+  [[nodiscard]] std::optional<std::uint8_t> index_of(Label id) const {
+    const auto found = std::find(ids_.begin(), ids_.end(), id);
+    if (found == ids_.end()) {
+      return std::nullopt;
+    }
+    return static_cast<std::uint8_t>(found - ids_.begin());
+  }
+
+  /// The id's index, after entering it in the table if it is new.
+  std::uint8_t add_id(Label id) {
+    if (const auto index = index_of(id)) {
+      return *index;
+    }
+    check_label_count(ids_.size() + 1);
+    ids_.push_back(id);
+    return static_cast<std::uint8_t>(ids_.size() - 1);
+  }
+
+  /// The same id at every pixel, whatever the tables' order.
+  friend bool operator==(const LabelMap& a, const LabelMap& b) {
+    return a.size() == b.size() &&
+           std::equal(a.indices_.begin(), a.indices_.end(), b.indices_.begin(),
+                      [&](std::uint8_t i, std::uint8_t j) { return a.ids_[i] == b.ids_[j]; });
+  }
+
+ private:
+  BytePlane indices_;
+  std::vector<Label> ids_;
+};
+
+}  // namespace strokecut

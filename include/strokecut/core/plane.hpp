@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "strokecut/core/buffer.hpp"
+#include "strokecut/core/geometry.hpp"
+
+namespace strokecut {
+
+/// One value for each pixel, row after row without gaps. It starts as zeros and has a Buffer's
+/// slack at both ends.
+template <class T>
+class Plane {
+ public:
+  Plane() = default;
+  explicit Plane(Size size) : size_(size), values_(size.area()) {}
+  Plane(Size size, T value) : size_(size), values_(size.area(), value) {}
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] int width() const { return size_.width; }
+  [[nodiscard]] int height() const { return size_.height; }
+  [[nodiscard]] std::ptrdiff_t area() const { return values_.size(); }
+  [[nodiscard]] bool empty() const { return values_.empty(); }
+
+  [[nodiscard]] T* data() { return values_.data(); }
+  [[nodiscard]] const T* data() const { return values_.data(); }
+  [[nodiscard]] T* begin() { return values_.begin(); }
+  [[nodiscard]] const T* begin() const { return values_.begin(); }
+  [[nodiscard]] T* end() { return values_.end(); }
+  [[nodiscard]] const T* end() const { return values_.end(); }
+  [[nodiscard]] T* row(int y) { return data() + std::ptrdiff_t{y} * width(); }
+  [[nodiscard]] const T* row(int y) const { return data() + std::ptrdiff_t{y} * width(); }
+
+  T& operator()(int x, int y) { return row(y)[x]; }
+  const T& operator()(int x, int y) const { return row(y)[x]; }
+  T& operator()(Point p) { return row(p.y)[p.x]; }
+  const T& operator()(Point p) const { return row(p.y)[p.x]; }
+  T& operator[](std::ptrdiff_t index) { return values_[index]; }
+  const T& operator[](std::ptrdiff_t index) const { return values_[index]; }
+
+  void fill(T value) { values_.fill(value); }
+
+  /// Copies the pixels `from` of `source` so that their corner lands on `to`. All must be inside.
+  void paste(const Plane& source, Rect from, Point to) {
+    for (int y = 0; y < from.height; ++y) {
+      std::copy_n(&source(from.x, from.y + y), from.width, &(*this)(to.x, to.y + y));
+    }
+  }
+
+  [[nodiscard]] Plane crop(Rect part) const {
+    Plane cropped(part.size());
+    cropped.paste(*this, part, {});
+    return cropped;
+  }
+
+  friend bool operator==(const Plane&, const Plane&) = default;
+
+ private:
+  Size size_;
+  Buffer<T> values_;
+};
+
+/// A byte for each pixel: a flag, or an index into a table of labels.
+using BytePlane = Plane<std::uint8_t>;
+
+using Colour = std::array<float, 3>;
+
+/// Three planes of one size: RGB or Lab.
+struct ColourPlanes {
+  std::array<Plane<float>, 3> channels;
+
+  ColourPlanes() = default;
+  explicit ColourPlanes(Size size)
+      : channels{Plane<float>(size), Plane<float>(size), Plane<float>(size)} {}
+
+  [[nodiscard]] Size size() const { return channels[0].size(); }
+  [[nodiscard]] Colour operator[](std::ptrdiff_t index) const {
+    return {channels[0][index], channels[1][index], channels[2][index]};
+  }
+  [[nodiscard]] Colour operator()(int x, int y) const {
+    return (*this)[std::ptrdiff_t{y} * size().width + x];
+  }
+};
+
+constexpr float squared_distance(const Colour& a, const Colour& b) {
+  return square(a[0] - b[0]) + square(a[1] - b[1]) + square(a[2] - b[2]);
+}
+
+}  // namespace strokecut

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "strokecut/core/image.hpp"
+#include "strokecut/core/labels.hpp"
+#include "strokecut/core/seeds.hpp"
+#include "strokecut/core/spans.hpp"
+
+namespace strokecut {
+
+/// The wholly transparent pixels, as background.
+inline Spans transparent_pixels(const ImageView& image) {
+  Spans spans;
+  const Layout layout = image.layout();
+  for (int y = 0; layout.has_alpha() && y < image.size().height; ++y) {
+    image.visit([&]<class T>(T) {
+      const T* alpha = image.row<T>(y) + layout.alpha;
+      for (int x = 0; x < image.size().width; ++x) {
+        const int begin = x;
+        while (x < image.size().width && alpha[std::ptrdiff_t{x} * layout.channels] <= 0) {
+          ++x;
+        }
+        if (x > begin) {
+          spans.push_back({y, begin, x, background});
+        }
+      }
+    });
+  }
+  return spans;
+}
+
+/// What a prompt settles before any method runs: the labels, and the pixels that have no choice.
+struct Constraints {
+  Seeds seeds;
+  Spans fixed;             ///< Marked, outside the region, or transparent.
+  std::vector<Label> ids;  ///< The labels to choose among, in rising order.
+
+  /// `mask_ids` are the labels of a mask from elsewhere that the seeds correct.
+  Constraints(Seeds given, const Spans& transparent, std::vector<Label> mask_ids = {})
+      : seeds(std::move(given)), ids(std::move(mask_ids)) {
+    Spans implied = transparent;
+    std::sort(ids.begin(), ids.end());
+    if (const auto& region = seeds.region()) {
+      const Spans everything = spans_of(Rect::of(seeds.size()), background);
+      implied = overlaid(implied, without(everything, region->spans()));
+      include(background);
+    }
+    fixed = overlaid(implied, seeds.marked());
+    for (const Span& span : seeds.marked()) {
+      include(span.label);
+    }
+    if (ids.size() == 1 && (ids[0] != background || seeds.region())) {
+      include(ids[0] == background ? foreground : background);
+    }
+  }
+
+  [[nodiscard]] bool settles_everything() const { return area_of(fixed) == seeds.size().area(); }
+  [[nodiscard]] bool has_background() const { return !ids.empty() && ids[0] == background; }
+
+  /// `unmarked` for an id that is not among the labels.
+  [[nodiscard]] std::uint8_t index_of(Label id) const {
+    const auto found = std::lower_bound(ids.begin(), ids.end(), id);
+    return found != ids.end() && *found == id ? static_cast<std::uint8_t>(found - ids.begin())
+                                              : unmarked;
+  }
+
+ private:
+  void include(Label id) {
+    if (index_of(id) == unmarked) {
+      check_label_count(ids.size() + 1);
+      ids.insert(std::lower_bound(ids.begin(), ids.end(), id), id);
+    }
+  }
+};
+
+}  // namespace strokecut

@@ -1,0 +1,61 @@
+#pragma once
+
+// Which part of the image to work on.
+
+#include <cmath>
+#include <optional>
+
+#include "strokecut/core/grid.hpp"
+#include "strokecut/core/method.hpp"
+#include "strokecut/core/seeds.hpp"
+#include "strokecut/core/spans.hpp"
+
+namespace strokecut {
+
+/// `rect` with `share` of its mean side added all round, and no less than a few pixels.
+inline Rect with_margin(Rect rect, double share, Size image) {
+  constexpr double least = 8;
+  const double side = std::sqrt(static_cast<double>(rect.size().area()));
+  const double margin = std::clamp<double>(share * side, least, max_coordinate);
+  return intersection(rect.grown(static_cast<int>(margin)), Rect::of(image));
+}
+
+/// The region and any object marks outside it, with the margin; without a region, everything.
+inline Rect window_for(const Seeds& seeds, const Scale& scale) {
+  const auto& region = seeds.region();
+  if (!region || !scale.margin) {
+    return Rect::of(seeds.size());
+  }
+  return with_margin(hull(region->box, bounds_of(seeds.marked(), background)), *scale.margin,
+                     seeds.size());
+}
+
+/// The rectangle round the entries of `plane` that are not `ignored`.
+inline Rect bounds_of(const BytePlane& plane, std::uint8_t ignored) {
+  Rect bounds;
+  for (int y = 0; y < plane.height(); ++y) {
+    for (int x = 0, end = 0; x < plane.width(); x = end) {
+      end = end_of_stretch(plane.row(y), x, plane.width());
+      if (plane(x, y) != ignored) {
+        bounds = hull(bounds, Rect::from_edges(x, y, end, y + 1));
+      }
+    }
+  }
+  return bounds;
+}
+
+/// A closer window for an object at `object` that is lost in the cells of `grid`, if it is.
+inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Scale& scale,
+                                         Size image) {
+  constexpr double least_pitch = 1.5;
+  constexpr double margin = 0.5;
+  const Rect closer = intersection(with_margin(object, margin, image), grid.window);
+  const double share =
+      static_cast<double>(closer.size().area()) / static_cast<double>(grid.window.size().area());
+  if (object.empty() || closer.empty() || grid.pitch() < least_pitch || share >= scale.zoom_below) {
+    return std::nullopt;
+  }
+  return closer;
+}
+
+}  // namespace strokecut

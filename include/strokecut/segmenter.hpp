@@ -1,0 +1,163 @@
+#pragma once
+
+#include <algorithm>
+#include <list>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "strokecut/core/context.hpp"
+#include "strokecut/core/error.hpp"
+#include "strokecut/core/image.hpp"
+#include "strokecut/core/method.hpp"
+#include "strokecut/core/read_colours.hpp"
+#include "strokecut/core/result.hpp"
+#include "strokecut/core/seeds.hpp"
+#include "strokecut/scale/pipeline.hpp"
+
+namespace strokecut {
+
+/// Cuts objects out of one image with the method M.
+///
+/// It keeps its own pixels, so the view that it was given need not outlive it. It serves one thread
+/// at a time; several segmenters may work at once. A result depends only on the call's arguments,
+/// the image and the options: never on earlier calls, the threads or the processor's vector width.
+/// After any exception, Cancelled included, it is as usable as before.
+template <Method M>
+class Segmenter {
+ public:
+  using Options = typename M::Options;
+  using Prepared = typename M::Prepared;
+
+  /// Shares the image's pixels, which never change. By default large jobs use every core.
+  explicit Segmenter(Image image, Options options = {},
+                     Executor executor = Executor::with_threads(0))
+      : image_(std::move(image)), options_(std::move(options)), executor_(std::move(executor)) {}
+
+  /// Copies the view's pixels.
+  explicit Segmenter(const ImageView& view, Options options = {},
+                     Executor executor = Executor::with_threads(0))
+      : Segmenter(Image(view), std::move(options), std::move(executor)) {}
+
+  /// The mask for a prompt.
+  Result run(const Seeds& seeds, Progress progress = {}) {
+    return call(seeds, std::move(progress),
+                [&](const detail::Pipeline& pipeline) { return pipeline.run(seeds); });
+  }
+
+  /// Corrects `previous`: the patches that new seeds contradict are decided again, and the rest
+  /// stays. If `seeds` drop part of the prompt that made `previous`, or change its region, this is
+  /// run(). Move `previous` in to spare a copy of the mask.
+  Result refine(const Seeds& seeds, Result previous, Progress progress = {}) {
+    check_size("the mask to correct is", previous.labels.size());
+    return call(seeds, std::move(progress), [&](const detail::Pipeline& pipeline) {
+      return pipeline.refine(seeds, std::move(previous));
+    });
+  }
+
+  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+
+  /// What the method prepared for the latest call, and the cells that it is on: for pictures.
+  [[nodiscard]] const Prepared& prepared() const { return latest().prepared; }
+  [[nodiscard]] const Grid& grid() const { return latest().grid; }
+
+  /// Uses narrower vector registers than the processor's widest. The results are the same.
+  void limit_lanes(simd::Lanes lanes) {
+    lanes_ = lanes < simd::widest_lanes() ? lanes : simd::widest_lanes();
+  }
+
+ private:
+  struct Cached {
+    Grid grid;
+    Prepared prepared;
+  };
+
+  [[nodiscard]] Scale scale() const {
+    if constexpr (requires { options_.scale; }) {
+      return options_.scale;
+    } else {
+      return Scale::exact();
+    }
+  }
+
+  [[nodiscard]] const Cached& latest() const {
+    require(!cache_.empty(), "nothing is prepared before the first run");
+    return cache_.front();
+  }
+
+  void check_size(const std::string& subject, Size size) const {
+    if (size != image_.size()) {
+      throw Error(subject + " " + to_string(size) + " but the image is " +
+                  to_string(image_.size()));
+    }
+  }
+
+  template <class Job>
+  Result call(const Seeds& seeds, Progress progress, const Job& job) {
+    check_size("the seeds are", seeds.size());
+    const Scale scale = this->scale();
+    require(scale.working_pixels > 0, "scale.working_pixels must be positive");
+    Monitor monitor(std::move(progress));
+    const Context context{executor_, lanes_, &monitor};
+    context.begin_stage("seeds", 0);
+    if (!transparent_) {
+      check_finite(image_);
+      transparent_ = transparent_pixels(image_);
+    }
+    Result result =
+        job({image_, *transparent_, scale, context,
+             [&](const Grid& grid, const Prompt& prompt) { return solve(grid, prompt, context); }});
+    result.summary.stages = monitor.finish();
+    return result;
+  }
+
+  Estimate solve(const Grid& grid, const Prompt& prompt, const Context& context) {
+    if constexpr (requires { M::max_labels; }) {
+      if (prompt.label_count > M::max_labels) {
+        throw Error("this method separates " + std::to_string(M::max_labels) +
+                    " labels, but there are " + std::to_string(prompt.label_count) +
+                    ": use Fusion or Diffusion");
+      }
+    }
+    Prepared& prepared = prepare(grid, context);
+    context.begin_stage("method", 0.3);
+    Estimate estimate = [&] {
+      if constexpr (requires { M::refine(prepared, prompt, options_, context); }) {
+        if (!prompt.previous.empty()) {
+          return M::refine(prepared, prompt, options_, context);
+        }
+      }
+      return M::run(prepared, prompt, options_, context);
+    }();
+    detail::check_estimate(estimate, prompt);
+    return estimate;
+  }
+
+  Prepared& prepare(const Grid& grid, const Context& context) {
+    const auto found = std::find_if(cache_.begin(), cache_.end(),
+                                    [&](const Cached& cached) { return cached.grid == grid; });
+    if (found != cache_.end()) {
+      cache_.splice(cache_.begin(), cache_, found);
+      return cache_.front().prepared;
+    }
+    if (cache_.size() > 1) {  // Two serve a window and a closer one within it.
+      cache_.pop_back();
+    }
+    context.begin_stage("shrink", 0.05);
+    const ValueRange range = detail::range_for(image_, grid, scale());
+    Canvas canvas{grid, read_colours(image_, grid, Rect::of(grid.size), range, context)};
+    context.begin_stage("prepare", 0.1);
+    cache_.push_front({grid, M::prepare(std::move(canvas), options_, context)});
+    return cache_.front().prepared;
+  }
+
+  Image image_;
+  Options options_;
+  Executor executor_;
+  simd::Lanes lanes_ = simd::widest_lanes();
+  std::optional<Spans> transparent_;
+  std::list<Cached> cache_;
+};
+
+}  // namespace strokecut

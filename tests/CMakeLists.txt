@@ -1,0 +1,37 @@
+find_package(Catch2 REQUIRED)
+if(Catch2_VERSION VERSION_LESS 3)
+  add_library(strokecut_test_main STATIC support/main.cpp)
+  target_link_libraries(strokecut_test_main PUBLIC Catch2::Catch2)
+  target_compile_features(strokecut_test_main PRIVATE cxx_std_17)
+  target_compile_options(strokecut_test_main PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+else()
+  add_library(strokecut_test_main ALIAS Catch2::Catch2WithMain)
+endif()
+
+# One test program, test_NAME, from all the sources in some FOLDERS, linked to further LIBRARIES.
+function(strokecut_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FOLDERS;LIBRARIES")
+  list(TRANSFORM given_FOLDERS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${name} ${sources})
+  strokecut_configure_program(test_${name})
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(test_${name} PRIVATE STROKECUT_KEEP_ONE_LANE)
+  target_link_libraries(test_${name} PRIVATE strokecut_test_main ${given_LIBRARIES})
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+strokecut_add_tests(core FOLDERS core scale)
+
+strokecut_add_tests(diffusion FOLDERS graph clustering prior diffusion)
+
+strokecut_add_tests(regions FOLDERS superpixel connectedness)
+
+strokecut_add_tests(maxflow FOLDERS maxflow)
+
+strokecut_add_tests(methods FOLDERS methods fitted)
+
+strokecut_add_tests(output FOLDERS output metrics)
