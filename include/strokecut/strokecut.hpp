@@ -2,4 +2,5 @@
 
 // Everything that needs only Eigen. To compile faster, include just one method's header.
 
+#include "strokecut/output/overlay.hpp"
 #include "strokecut/segmenter.hpp"

@@ -1,0 +1,141 @@
+#pragma once
+
+// Pictures to look at.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "strokecut/core/context.hpp"
+#include "strokecut/core/image.hpp"
+#include "strokecut/core/labels.hpp"
+#include "strokecut/core/spans.hpp"
+#include "strokecut/core/value_range.hpp"
+
+namespace strokecut {
+
+using Rgb8 = std::array<std::uint8_t, 3>;
+
+/// The colour in which a label is shown: blue for the background, red for the foreground, and ten
+/// others in turn for the remaining ids.
+constexpr Rgb8 label_colour(Label id) {
+  constexpr std::array<Rgb8, 10> others = {{{170, 110, 40},
+                                            {150, 240, 190},
+                                            {255, 214, 10},
+                                            {48, 209, 88},
+                                            {191, 90, 242},
+                                            {255, 149, 0},
+                                            {60, 225, 235},
+                                            {255, 130, 190},
+                                            {180, 230, 30},
+                                            {215, 200, 255}}};
+  if (id == background || id == foreground) {
+    return id == background ? Rgb8{30, 120, 255} : Rgb8{255, 50, 60};
+  }
+  return others[id % others.size()];
+}
+
+namespace detail {
+
+inline void check_mask_fits(const ImageView& image, Size mask) {
+  if (mask != image.size()) {
+    throw Error("the mask is " + to_string(mask) + " but the image is " + to_string(image.size()));
+  }
+}
+
+/// The value that is shown as white. Deep samples often fill little of their type's scale, and
+/// floats may exceed it.
+inline float display_white(const ImageView& image) {
+  if (image.sample_type() == SampleType::uint8) {
+    return 1;
+  }
+  const float high = robust_range(image, Rect::of(image.size())).high;
+  return high <= 0 || (high > 0.5F && high <= 1) ? 1 : high;
+}
+
+inline void write_display_row(const ImageView& image, int y, float white, std::uint8_t* out) {
+  const Layout layout = image.layout();
+  const int width = image.size().width;
+  if (image.sample_type() == SampleType::uint8 && !layout.has_alpha()) {
+    const auto* pixel = image.row<std::uint8_t>(y);
+    for (int x = 0; x < width; ++x, pixel += layout.channels, out += 3) {
+      out[0] = pixel[layout.rgb[0]];
+      out[1] = pixel[layout.rgb[1]];
+      out[2] = pixel[layout.rgb[2]];
+    }
+    return;
+  }
+  const float gain = 255 / white;
+  for (int x = 0; x < width; ++x) {
+    const auto pixel = image.rgba(x, y);
+    const float alpha = std::clamp(pixel[3], 0.0F, 1.0F);
+    for (int channel = 0; channel < 3; ++channel) {
+      const float level = at(pixel, channel) * gain * alpha + 128 * (1 - alpha);
+      *out++ = static_cast<std::uint8_t>(std::clamp(level + 0.5F, 0.0F, 255.0F));
+    }
+  }
+}
+
+/// The image as 8-bit RGB, after `edit(y, row)` has had each row.
+template <class EditRow>
+Image display_rows(const ImageView& image, const Context& context, const EditRow& edit) {
+  check_finite(image);
+  const Size size = image.size();
+  const float white = display_white(image);
+  Buffer<std::uint8_t> samples(size.area() * 3);
+  context.for_ranges(size.height, rows_per_task(size.width), [&](int begin, int end) {
+    for (int y = begin; y < end; ++y) {
+      std::uint8_t* row = &samples[std::ptrdiff_t{y} * size.width * 3];
+      write_display_row(image, y, white, row);
+      edit(y, row);
+    }
+  });
+  return Image(std::move(samples), size, layout::rgb);
+}
+
+/// Tints a whole stretch of one label, and paints it solid within `line` pixels of another label.
+inline void tint(const LabelMap& labels, const Span& span, int line, std::uint8_t* row) {
+  constexpr int tint_share = 96;  // Of 256.
+  const BytePlane& indices = labels.indices();
+  const std::uint8_t own = indices(span.begin, span.y);
+  const std::uint8_t* above = indices.row(larger(span.y - line, 0));
+  const std::uint8_t* below = indices.row(smaller(span.y + line, indices.height() - 1));
+  const int first_inner = span.begin == 0 ? 0 : span.begin + line;
+  const int end_inner = span.end == indices.width() ? span.end : span.end - line;
+  const Rgb8 colour = label_colour(span.label);
+  for (int x = span.begin; x < span.end; ++x) {
+    const bool inner = x >= first_inner && x < end_inner && above[x] == own && below[x] == own;
+    const int share = inner ? tint_share : 256;
+    for (int channel = 0; channel < 3; ++channel) {
+      std::uint8_t& level = row[3 * x + channel];
+      level = static_cast<std::uint8_t>((level * (256 - share) + at(colour, channel) * share) >> 8);
+    }
+  }
+}
+
+}  // namespace detail
+
+/// Any image as 8-bit RGB for a screen. Transparent pixels show a mid grey, and 16-bit or float
+/// samples that fill less than half of their scale, or exceed it, are scaled to fit.
+inline Image display_rgb(const ImageView& image, const Context& context = {}) {
+  return detail::display_rows(image, context, [](int, std::uint8_t*) {});
+}
+
+/// display_rgb(), with every label but the background tinted and outlined in its label_colour().
+inline Image overlay(const ImageView& image, const LabelMap& labels, const Context& context = {}) {
+  detail::check_mask_fits(image, labels.size());
+  const Size size = image.size();
+  const int line = 1 + smaller(size.width, size.height) / 700;  // Still seen when fit to a screen.
+  return detail::display_rows(image, context, [&](int y, std::uint8_t* row) {
+    for (int x = 0, end = 0; x < size.width; x = end) {
+      end = end_of_stretch(labels.indices().row(y), x, size.width);
+      if (labels(x, y) != background) {
+        detail::tint(labels, {y, x, end, labels(x, y)}, line, row);
+      }
+    }
+  });
+}
+
+}  // namespace strokecut
