@@ -2,6 +2,7 @@
 
 // Everything that needs only Eigen. To compile faster, include just one method's header.
 
-#include "strokecut/output/overlay.hpp"
 #include "strokecut/clustering/kmeans.hpp"
+#include "strokecut/output/overlay.hpp"
+#include "strokecut/prior/geodesic.hpp"
 #include "strokecut/segmenter.hpp"
