@@ -3,6 +3,8 @@
 // Everything that needs only Eigen. To compile faster, include just one method's header.
 
 #include "strokecut/clustering/kmeans.hpp"
+#include "strokecut/graph/region_graph.hpp"
 #include "strokecut/output/overlay.hpp"
 #include "strokecut/prior/geodesic.hpp"
 #include "strokecut/segmenter.hpp"
+#include "strokecut/superpixel/slic.hpp"
