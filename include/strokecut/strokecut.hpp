@@ -4,6 +4,9 @@
 
 #include "strokecut/clustering/kmeans.hpp"
 #include "strokecut/graph/region_graph.hpp"
+#include "strokecut/metrics/boundary.hpp"
+#include "strokecut/metrics/overlap.hpp"
+#include "strokecut/metrics/partition.hpp"
 #include "strokecut/output/overlay.hpp"
 #include "strokecut/prior/geodesic.hpp"
 #include "strokecut/segmenter.hpp"
