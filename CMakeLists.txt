@@ -20,6 +20,9 @@ target_include_directories(strokecut INTERFACE
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(strokecut INTERFACE Eigen3::Eigen Threads::Threads)
 
+set(STROKECUT_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/include)
+include(cmake/io.cmake)
+
 if(STROKECUT_BUILD_TESTS)
   enable_testing()
 endif()

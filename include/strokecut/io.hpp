@@ -1,0 +1,8 @@
+#pragma once
+
+// Reading and writing files. Link strokecut::io, which brings stb_image, libpng and libexif.
+
+#include "strokecut/io/load_image.hpp"
+#include "strokecut/io/load_labels.hpp"
+#include "strokecut/io/output_file.hpp"
+#include "strokecut/io/save.hpp"

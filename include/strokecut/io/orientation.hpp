@@ -1,0 +1,112 @@
+#pragma once
+
+#include <libexif/exif-data.h>
+
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "strokecut/core/image.hpp"
+#include "strokecut/io/input.hpp"
+
+namespace strokecut::detail {
+
+inline constexpr std::string_view exif_signature{"Exif\0\0", 6};
+
+/// What turns stored pixels upright: first the mirrorings, then the exchange of x and y.
+struct Orientation {
+  bool mirror_x = false;
+  bool mirror_y = false;
+  bool transpose = false;
+
+  /// From an EXIF block that begins at its TIFF header. Without a valid tag, nothing is turned.
+  static Orientation from_exif(std::string_view block) {
+    if (block.empty()) {
+      return {};
+    }
+    const std::string whole = std::string(exif_signature).append(block);
+    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
+        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(whole.data()),
+                                static_cast<unsigned>(whole.size())),
+        exif_data_unref);
+    if (!data) {
+      throw std::bad_alloc();
+    }
+    const ExifEntry* entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+    if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) {
+      return {};
+    }
+    const int tag = exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
+    return {tag == 2 || tag == 3 || tag == 7 || tag == 8,
+            tag == 3 || tag == 4 || tag == 6 || tag == 7, tag >= 5 && tag <= 8};
+  }
+
+  [[nodiscard]] Size upright(Size stored) const {
+    return transpose ? Size{stored.height, stored.width} : stored;
+  }
+
+  [[nodiscard]] Image upright(Image stored) const {
+    if (!mirror_x && !mirror_y && !transpose) {
+      return stored;
+    }
+    return stored.visit([&]<class T>(T) { return turned<T>(stored); });
+  }
+
+ private:
+  template <Sample T>
+  [[nodiscard]] Image turned(const Image& stored) const {
+    const Size size = upright(stored.size());
+    const std::ptrdiff_t channels = stored.layout().channels;
+    const std::ptrdiff_t row_length = stored.size().width * channels;
+    const T* corner = stored.row<T>(mirror_y ? stored.size().height - 1 : 0) +
+                      (mirror_x ? row_length - channels : 0);
+    std::ptrdiff_t across = mirror_x ? -channels : channels;
+    std::ptrdiff_t down = mirror_y ? -row_length : row_length;
+    if (transpose) {
+      std::swap(across, down);
+    }
+    Buffer<T> samples(size.area() * channels);
+    // A transposition goes in upright strips, whose source rows stay in the cache.
+    const int strip = transpose ? 64 : size.width;
+    for (int left = 0; left < size.width; left += strip) {
+      const int width = smaller(strip, size.width - left);
+      for (std::ptrdiff_t y = 0; y < size.height; ++y) {
+        const T* from = corner + y * down + left * across;
+        T* to = &samples[(y * size.width + left) * channels];
+        for (std::ptrdiff_t channel = 0; channel < channels; ++channel) {
+          for (int x = 0; x < width; ++x) {
+            to[x * channels + channel] = from[x * across + channel];
+          }
+        }
+      }
+    }
+    return Image(std::move(samples), size, stored.layout());
+  }
+};
+
+/// The EXIF block among a JPEG's leading segments; empty if it has none.
+inline std::string jpeg_exif(Input& input) {
+  constexpr unsigned char app1 = 0xE1;
+  constexpr unsigned char start_of_scan = 0xDA;
+  std::string block;
+  input.take(2);
+  while (block.empty()) {
+    const std::string_view head = input.take(4);
+    const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(head[index]); };
+    if (head.size() < 4 || byte(0) != 0xFF || byte(1) == start_of_scan) {
+      break;
+    }
+    const bool is_app1 = byte(1) == app1;
+    const std::string_view body = input.take(larger(byte(2) * 256U + byte(3), 2U) - 2);
+    if (is_app1 && body.starts_with(exif_signature)) {
+      block = body.substr(exif_signature.size());
+    }
+  }
+  input.rewind();
+  return block;
+}
+
+}  // namespace strokecut::detail

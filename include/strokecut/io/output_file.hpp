@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "strokecut/core/error.hpp"
+
+namespace strokecut {
+
+/// A file that appears whole or not at all. The bytes go to a hidden draft beside it, which
+/// commit() renames; until then, an older file of that name is untouched. A link is followed, and a
+/// device or a pipe is written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path) : path_(std::move(path)) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    const fs::file_status older = fs::status(path_, ignored);
+    if (!fs::exists(older) || fs::is_regular_file(older)) {
+      target_ = fs::exists(older) ? fs::canonical(path_) : path_;
+      draft_ =
+          target_.parent_path() / (draft_prefix(target_) + std::to_string(std::random_device()()));
+    }
+    stream_.open(draft_.empty() ? path_ : draft_, std::ios::binary);
+    check_stream();
+    if (fs::is_regular_file(older)) {
+      fs::permissions(draft_, older.permissions(), ignored);
+    }
+  }
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile() {
+    if (!draft_.empty()) {
+      stream_.close();
+      std::error_code ignored;
+      std::filesystem::remove(draft_, ignored);
+    }
+  }
+
+  void write(std::string_view bytes) {
+    stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    check_stream();
+  }
+
+  void commit() {
+    stream_.close();
+    check_stream();
+    if (!draft_.empty()) {
+      std::error_code failure;
+      std::filesystem::rename(draft_, target_, failure);
+      if (failure) {
+        fail(failure);
+      }
+      draft_.clear();
+    }
+  }
+
+  /// How the names of a file's drafts begin; a number follows. Only a killed program leaves one.
+  static std::string draft_prefix(const std::filesystem::path& path) {
+    return ".strokecut-" + std::to_string(std::filesystem::hash_value(path.filename())) + "-";
+  }
+
+ private:
+  void check_stream() const {
+    if (!stream_) {
+      fail({errno, std::generic_category()});
+    }
+  }
+
+  [[noreturn]] void fail(std::error_code cause) const {
+    throw Error("cannot write " + path_.string() + ": " + cause.message());
+  }
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path draft_;
+  std::ofstream stream_;
+};
+
+/// Writes a file whole or not at all.
+inline void save_text(const std::filesystem::path& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+}  // namespace strokecut
