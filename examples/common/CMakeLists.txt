@@ -1,0 +1,20 @@
+# What the command, the benchmark, the experiments and the editor share. Include "common/NAME.hpp".
+find_package(nlohmann_json 3.9 REQUIRED)
+if(NOT TARGET strokecut::io)
+  message(FATAL_ERROR "The examples need stb_image, libpng and libexif: ./bootstrap installs them")
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(strokecut_common STATIC ${sources})
+strokecut_configure_program(strokecut_common)
+target_include_directories(strokecut_common PUBLIC ${PROJECT_SOURCE_DIR}/examples)
+
+# Linking strokecut::io privately compiles stb here once, not again in each program.
+target_link_libraries(strokecut_common
+  PUBLIC strokecut::strokecut nlohmann_json::nlohmann_json PRIVATE strokecut::io)
+target_include_directories(strokecut_common SYSTEM INTERFACE
+  $<TARGET_PROPERTY:strokecut::io,INTERFACE_INCLUDE_DIRECTORIES>)
+
+# These are slow to compile and change for reasons of their own.
+get_target_property(stb_source strokecut::io INTERFACE_SOURCES)
+set_source_files_properties(methods.cpp ${stb_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

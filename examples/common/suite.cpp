@@ -1,0 +1,72 @@
+#include "common/suite.hpp"
+
+#include <utility>
+
+#include "strokecut/io.hpp"
+
+namespace strokecut::app {
+namespace {
+
+LabelMap load_object_truth(const std::filesystem::path& file) {
+  bool has_other_greys = false;
+  LabelMap truth =
+      detail::labels_from_pixels(load_image(file), [&](const detail::StoredPixel& pixel) {
+        const auto grey = static_cast<Label>(pixel.luma());
+        const bool named = grey == foreground || grey == mixed;
+        has_other_greys |= !named && grey != background;
+        return named ? grey : background;
+      });
+  if (has_other_greys && !truth.index_of(foreground)) {
+    throw Error("the truth " + file.string() + " must mark the object with the grey 255");
+  }
+  return truth;
+}
+
+}  // namespace
+
+Overlap Case::overlap(const LabelMap& mask) const {
+  const Overlap all(mask, truth);
+  return own_ids ? all : all.ignoring(mixed);
+}
+
+std::vector<Job> load_suite(const std::filesystem::path& suite, int every) {
+  require(every > 0, "the step between cases must be positive");
+  std::vector<Job> jobs = load_jobs(suite);
+  std::vector<Job> chosen;
+  for (std::ptrdiff_t i = 0; i < count_of(jobs); i += every) {
+    chosen.push_back(std::move(at(jobs, i)));
+  }
+  return chosen;
+}
+
+Case load_case(const Job& job, const PromptOptions& options) {
+  require(job.fault.empty(), job.fault.c_str());
+  require(!job.truth.empty(), "it names no truth");
+  require(job.prompt.from_mask.empty(), "a suite cannot start from a mask");
+  Image image = load_image(job.image);
+  Seeds seeds = load_prompt(job.prompt, image, options).seeds;
+  const bool own_ids = !job.prompt.labels.empty();
+  LabelMap truth = own_ids ? load_labels(job.truth) : load_object_truth(job.truth);
+  if (truth.size() != image.size()) {
+    throw Error("the truth " + job.truth.string() + " is " + to_string(truth.size()) +
+                " but the image is " + to_string(image.size()));
+  }
+  return {job.id, std::move(image), std::move(seeds), std::move(truth), own_ids};
+}
+
+Scores score(const Case& scored, const LabelMap& mask) {
+  const Overlap all = scored.overlap(mask);
+  const auto& region = scored.seeds.region();
+  const Spans unmarked_pixels =
+      without(region ? region->spans() : spans_of(Rect::of(mask.size()), background),
+              scored.seeds.marked());
+  const Overlap open(mask, scored.truth, unmarked_pixels);
+  // Mixed pixels are never wrong, but they count among the unmarked.
+  const double wrong = open.count([&](Label found, Label truth) {
+    return found != truth && (scored.own_ids || truth != mixed);
+  });
+  return {scored.own_ids ? mean_iou(all) : iou(all), mean_iou(all),
+          100 * wrong / larger(open.total(), 1.0), mean_dice(all)};
+}
+
+}  // namespace strokecut::app

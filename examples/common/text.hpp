@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace strokecut::app {
+
+/// A UTF-8 file's text, without a byte order mark. Throws if it is longer than `most_megabytes`.
+std::string load_text(const std::filesystem::path& path, std::size_t most_megabytes);
+
+/// Without the spaces at both ends, non-breaking ones included.
+std::string_view trimmed(std::string_view text);
+
+/// With the ASCII letters in lower case.
+std::string lower_case(std::string_view text);
+
+/// In quotes, and shortened if it is long: for messages.
+std::string in_quotes(std::string_view text);
+
+}  // namespace strokecut::app
