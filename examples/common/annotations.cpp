@@ -1,0 +1,77 @@
+#include "common/annotations.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "strokecut/output/outline.hpp"
+#include "strokecut/output/run_lengths.hpp"
+
+namespace strokecut::app {
+namespace {
+
+std::vector<Label> annotated_ids(const LabelMap& labels) {
+  std::vector<Label> ids = labels.ids();
+  std::erase(ids, background);
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+std::string category_name(Label id) { return id == foreground ? "object" : std::to_string(id); }
+
+}  // namespace
+
+Json coco_mask(const LabelMap& labels, Label label) {
+  const RunLengths runs = run_lengths(labels, label);
+  return {{"segmentation",
+           {{"size", {runs.size.height, runs.size.width}}, {"counts", runs.compressed()}}},
+          {"area", runs.area},
+          {"bbox", {runs.box.x, runs.box.y, runs.box.width, runs.box.height}}};
+}
+
+Json coco_document(const LabelMap& labels, const std::string& file_name) {
+  constexpr int image_id = 1;
+  Json annotations = Json::array();
+  Json categories = Json::array();
+  for (const Label id : annotated_ids(labels)) {
+    if (Json annotation = coco_mask(labels, id); annotation["area"] != 0) {
+      annotation.update({{"id", annotations.size() + 1},
+                         {"image_id", image_id},
+                         {"category_id", id},
+                         {"iscrowd", 0}});
+      annotations.push_back(std::move(annotation));
+      categories.push_back({{"id", id}, {"name", category_name(id)}});
+    }
+  }
+  const Json image = {{"id", image_id},
+                      {"file_name", file_name},
+                      {"width", labels.size().width},
+                      {"height", labels.size().height}};
+  return {{"info", {{"description", "Made with strokecut"}}},
+          {"images", Json::array({image})},
+          {"annotations", std::move(annotations)},
+          {"categories", std::move(categories)}};
+}
+
+Json labelme_document(const LabelMap& labels, const std::string& image_path) {
+  constexpr double tolerance =
+      1;  // Takes the pixels' steps off, and leaves corners few enough to edit.
+  Json shapes = Json::array();
+  for (const Label id : annotated_ids(labels)) {
+    for (const Outline& piece : outlines(labels, id, tolerance)) {
+      shapes.push_back({{"label", category_name(id)},
+                        {"points", points_to_json(with_slits(piece))},
+                        {"group_id", id},
+                        {"shape_type", "polygon"},
+                        {"flags", Json::object()}});
+    }
+  }
+  return {{"version", "5.0.1"},
+          {"flags", Json::object()},
+          {"shapes", std::move(shapes)},
+          {"imagePath", image_path},
+          {"imageData", nullptr},
+          {"imageWidth", labels.size().width},
+          {"imageHeight", labels.size().height}};
+}
+
+}  // namespace strokecut::app

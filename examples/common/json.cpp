@@ -1,0 +1,62 @@
+#include "common/json.hpp"
+
+#include <string>
+
+#include "common/text.hpp"
+#include "strokecut/core/error.hpp"
+#include "strokecut/io/input.hpp"
+#include "strokecut/io/output_file.hpp"
+
+namespace strokecut::app {
+namespace {
+
+/// Done on the text, so that a file of nothing but brackets costs no memory.
+void check_json_depth(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char character = text[i];
+    if (character == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      i += character == '\\' ? 1 : 0;
+    } else if (character == ']' || character == '}') {
+      --depth;
+    } else if ((character == '[' || character == '{') && ++depth > max_json_depth) {
+      throw Error("the JSON is nested more than " + std::to_string(max_json_depth) + " deep");
+    }
+  }
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  check_json_depth(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    // The text begins with the exception's id in brackets, and may end by quoting a long token.
+    constexpr std::size_t longest = 200;
+    const std::string_view cause = error.what();
+    throw Error("it is not JSON:" + std::string(cause.substr(cause.find(']') + 1, longest)));
+  }
+}
+
+Json load_json(const std::filesystem::path& path, std::size_t most_megabytes) {
+  const std::string text = load_text(path, most_megabytes);
+  return detail::reading(path, [&] { return parse_json(text); });
+}
+
+void save_json(const std::filesystem::path& path, const Json& value) {
+  save_text(path, value.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+Json points_to_json(const std::vector<Point>& points) {
+  Json list = Json::array();
+  for (const Point point : points) {
+    list.push_back({point.x, point.y});
+  }
+  return list;
+}
+
+}  // namespace strokecut::app

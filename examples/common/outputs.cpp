@@ -1,0 +1,127 @@
+#include "common/outputs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+#include "common/annotations.hpp"
+#include "strokecut/io/save.hpp"
+#include "strokecut/output/matte.hpp"
+#include "strokecut/output/overlay.hpp"
+
+namespace strokecut::app {
+namespace {
+
+void write_probability(const std::filesystem::path& path, const OutputSource& source,
+                       const std::vector<Label>& object) {
+  const LabelMap& labels = source.result.labels;
+  // Many labels together are what the one other label leaves.
+  const bool rest = object.size() != 1;
+  const Label label =
+      rest ? *std::min_element(labels.ids().begin(), labels.ids().end()) : object[0];
+  const Size size = labels.size();
+  Buffer<std::uint16_t> samples(size.area());
+  source.context.for_ranges(size.height, 8 * rows_per_task(size.width), [&](int top, int bottom) {
+    const Plane<float> strip = source.result.probability(
+        label, Rect::from_edges(0, top, size.width, bottom), source.context.serial());
+    std::transform(strip.begin(), strip.end(), &samples[std::ptrdiff_t{top} * size.width],
+                   [rest](float p) {
+                     return static_cast<std::uint16_t>(
+                         std::lrint((rest ? 1 - p : p) * full_scale<std::uint16_t>));
+                   });
+  });
+  save_image(path, Image(std::move(samples), size, layout::grey));
+}
+
+void write_alpha(const std::filesystem::path& path, const OutputSource& source,
+                 const std::vector<Label>& object) {
+  save_image(path, alpha_matte(source.image, source.result.labels, {object}, source.context));
+}
+
+void write_cutout(const std::filesystem::path& path, const OutputSource& source,
+                  const std::vector<Label>& object) {
+  save_image(path, cut_out(source.image, source.result.labels, {object}, source.context));
+}
+
+void write_overlay(const std::filesystem::path& path, const OutputSource& source,
+                   const std::vector<Label>&) {
+  save_image(path, overlay(source.image, source.result.labels, source.context));
+}
+
+void write_coco(const std::filesystem::path& path, const OutputSource& source,
+                const std::vector<Label>&) {
+  save_json(path, coco_document(source.result.labels, source.image_path.filename().string()));
+}
+
+void write_labelme(const std::filesystem::path& path, const OutputSource& source,
+                   const std::vector<Label>&) {
+  // LabelMe looks for the image from the JSON file's folder.
+  const std::filesystem::path image =
+      std::filesystem::absolute(source.image_path).lexically_normal();
+  const std::filesystem::path folder =
+      std::filesystem::absolute(path).lexically_normal().parent_path();
+  save_json(path, labelme_document(source.result.labels,
+                                   image.lexically_proximate(folder).generic_string()));
+}
+
+struct PlannedFile {
+  std::filesystem::path path;
+  std::vector<Label> object;
+};
+
+std::vector<PlannedFile> plan_files(const OutputKind& kind, const std::filesystem::path& path,
+                                    const LabelMap& labels) {
+  constexpr std::string_view placeholder = "{label}";
+  const std::string name = path.filename().string();
+  const std::size_t place = name.find(placeholder);
+  std::vector<Label> ids = labels.ids();
+  std::sort(ids.begin(), ids.end());
+  if (!kind.shows_one_object || place == std::string::npos) {
+    if (ids.size() > 1 || ids.front() == background) {
+      ids.erase(ids.begin());
+    }
+    return {{path, ids}};
+  }
+  std::vector<PlannedFile> files;
+  for (const Label id : ids) {
+    const std::string own =
+        std::string(name).replace(place, placeholder.size(), std::to_string(id));
+    files.push_back({path.parent_path() / own, {id}});
+  }
+  return files;
+}
+
+}  // namespace
+
+std::span<const OutputKind> output_kinds() {
+  static constexpr std::array<OutputKind, 6> kinds = {{
+      {"probability", ".png", "The object's probability, as a 16-bit PNG", true, write_probability},
+      {"alpha", ".png", "A soft alpha matte", true, write_alpha},
+      {"cutout", ".png", "The object on transparency", true, write_cutout},
+      {"overlay", ".png", "The mask tinted over the image", false, write_overlay},
+      {"coco", ".json", "COCO annotations with run lengths", false, write_coco},
+      {"labelme", ".json", "LabelMe polygons", false, write_labelme},
+  }};
+  return kinds;
+}
+
+std::vector<std::filesystem::path> output_files(const OutputKind& kind,
+                                                const std::filesystem::path& path,
+                                                const LabelMap& labels) {
+  std::vector<std::filesystem::path> paths;
+  for (const PlannedFile& file : plan_files(kind, path, labels)) {
+    paths.push_back(file.path);
+  }
+  return paths;
+}
+
+void write_output(const OutputKind& kind, const std::filesystem::path& path,
+                  const OutputSource& source) {
+  for (const PlannedFile& file : plan_files(kind, path, source.result.labels)) {
+    kind.write(file.path, source, file.object);
+  }
+}
+
+}  // namespace strokecut::app

@@ -1,0 +1,45 @@
+#pragma once
+
+// What can be written besides the mask, for the command and the editor alike.
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "strokecut/core/image.hpp"
+#include "strokecut/core/result.hpp"
+
+namespace strokecut::app {
+
+/// What outputs are made from.
+struct OutputSource {
+  const ImageView& image;
+  std::filesystem::path image_path;  ///< Annotations name it.
+  const Result& result;
+  Context context = {};
+};
+
+struct OutputKind {
+  std::string_view name;       ///< The command's option, without the dashes.
+  std::string_view extension;  ///< With the dot.
+  std::string_view description;
+  bool shows_one_object;  ///< If so, `{label}` in its file's name gives a file for each label.
+  void (*write)(const std::filesystem::path&, const OutputSource&,
+                const std::vector<Label>& object);
+};
+
+/// probability, alpha, cutout, overlay, coco and labelme.
+std::span<const OutputKind> output_kinds();
+
+/// The files that write_output() makes of `path`.
+std::vector<std::filesystem::path> output_files(const OutputKind& kind,
+                                                const std::filesystem::path& path,
+                                                const LabelMap& labels);
+
+/// Writes each file whole or not at all. The object is every label but the lowest, which is the
+/// background if there is one; with `{label}` in the file's name, each label in turn.
+void write_output(const OutputKind& kind, const std::filesystem::path& path,
+                  const OutputSource& source);
+
+}  // namespace strokecut::app
