@@ -13,6 +13,12 @@
 
 namespace strokecut {
 
+/// The file could be opened, but not written: a full disk, say.
+class WriteError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A file that appears whole or not at all. The bytes go to a hidden draft beside it, which
 /// commit() renames; until then, an older file of that name is untouched. A link is followed, and a
 /// device or a pipe is written directly.
@@ -28,7 +34,9 @@ class OutputFile {
           target_.parent_path() / (draft_prefix(target_) + std::to_string(std::random_device()()));
     }
     stream_.open(draft_.empty() ? path_ : draft_, std::ios::binary);
-    check_stream();
+    if (!stream_) {
+      throw Error(complaint(errno));
+    }
     if (fs::is_regular_file(older)) {
       fs::permissions(draft_, older.permissions(), ignored);
     }
@@ -55,7 +63,7 @@ class OutputFile {
       std::error_code failure;
       std::filesystem::rename(draft_, target_, failure);
       if (failure) {
-        fail(failure);
+        throw WriteError(complaint(failure.value()));
       }
       draft_.clear();
     }
@@ -69,12 +77,12 @@ class OutputFile {
  private:
   void check_stream() const {
     if (!stream_) {
-      fail({errno, std::generic_category()});
+      throw WriteError(complaint(errno));
     }
   }
 
-  [[noreturn]] void fail(std::error_code cause) const {
-    throw Error("cannot write " + path_.string() + ": " + cause.message());
+  [[nodiscard]] std::string complaint(int cause) const {
+    return "cannot write " + path_.string() + ": " + std::generic_category().message(cause);
   }
 
   std::filesystem::path path_;

@@ -9,6 +9,7 @@
 
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/labels.hpp"
+#include "strokecut/core/spans.hpp"
 #include "strokecut/io/output_file.hpp"
 #include "strokecut/io/png.hpp"
 
@@ -65,11 +66,12 @@ inline void save_mask(const std::filesystem::path& path, const LabelMap& labels)
   check_image_size(size);
   OutputFile file(path);
   const auto write = [&]<class T>(T) {
-    detail::PngWriter writer(file, size, 1, 8 * sizeof(T));
+    detail::PngWriter writer(file, size, 1, 8 * sizeof(T), detail::PngWriter::Content::flat);
     Buffer<T> row(size.width);
     for (int y = 0; y < size.height; ++y) {
-      for (int x = 0; x < size.width; ++x) {
-        row[x] = static_cast<T>(labels(x, y));
+      for (int x = 0, end = 0; x < size.width; x = end) {
+        end = end_of_stretch(labels.indices().row(y), x, size.width);
+        std::fill(&row[x], &row[end], static_cast<T>(labels(x, y)));
       }
       writer.write_row(row.data());
     }
