@@ -39,11 +39,7 @@ Job job_from(const Cells& header, const Cells& cells, int row,
     const auto index = column - header.begin();
     return column != header.end() && index < count_of(cells) ? at(cells, index) : std::string();
   };
-  const auto file = [&](const char* name) {
-    std::string path = text(name);
-    std::replace(path.begin(), path.end(), '\\', '/');  // As a list from Windows has them.
-    return path.empty() ? std::filesystem::path() : folder / path;
-  };
+  const auto file = [&](const char* name) { return path_within(folder, text(name)); };
   Job job{row,
           text("id"),
           file("image"),

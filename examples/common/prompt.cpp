@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "common/seeds_json.hpp"
 #include "common/text.hpp"
 #include "strokecut/io.hpp"
 
@@ -54,11 +55,16 @@ double default_radius(const Seeds& seeds) {
 }
 
 LabelMap fitting(LabelMap labels, const std::filesystem::path& file, Size image) {
-  if (labels.size() != image) {
-    throw Error(file.string() + " is " + to_string(labels.size()) + " but the image is " +
-                to_string(image));
-  }
+  check_same_size(file, labels.size(), image);
   return labels;
+}
+
+}  // namespace
+
+Result LoadedPrompt::solve(AnySegmenter& segmenter, Progress progress) {
+  return mask ? segmenter.refine(seeds, Result::from_mask(*std::exchange(mask, {})),
+                                 std::move(progress))
+              : segmenter.run(seeds, std::move(progress));
 }
 
 bool has_own_ids(const Seeds& seeds) {
@@ -67,18 +73,34 @@ bool has_own_ids(const Seeds& seeds) {
   });
 }
 
-}  // namespace
+std::string describe(const std::vector<Brush>& brushes) {
+  std::string text;
+  for (const Brush& brush : brushes) {
+    text += (text.empty() ? "" : ", ") + to_hex(brush.colour) + " is ";
+    if (brush.label == foreground || brush.label == background) {
+      text += brush.label == foreground ? "the object" : "background";
+    } else {
+      text += "label " + std::to_string(brush.label);
+    }
+  }
+  return text;
+}
+
+void check_same_size(const std::filesystem::path& file, Size size, Size image) {
+  if (size != image) {
+    throw Error(file.string() + " is " + to_string(size) + " but the image is " + to_string(image));
+  }
+}
 
 std::vector<std::filesystem::path> PromptText::files() const {
-  std::vector<std::filesystem::path> given = {trimap, labels, scribbles, seeds, from_mask};
-  std::erase(given, std::filesystem::path());
-  return given;
+  return {trimap, labels, scribbles, seeds, from_mask};
 }
 
 LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
                          const PromptOptions& options) {
   const Size size = image.size();
-  LoadedPrompt prompt{Seeds(size), {}};
+  LoadedPrompt prompt{
+      text.seeds.empty() ? Seeds(size) : load_seeds(text.seeds, size).seeds, {}, {}};
   Seeds& seeds = prompt.seeds;
   const auto box = text.box.empty() ? std::nullopt : std::optional(parse_box(text.box));
   if (!text.polygon.empty()) {
@@ -92,6 +114,11 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
   if (!text.labels.empty()) {
     seeds.add_raster(fitting(load_labels(text.labels, options.unmarked), text.labels, size),
                      options.unmarked);
+  }
+  if (!text.scribbles.empty()) {
+    Scribbles scribbles = load_scribbles(text.scribbles, image, options.scribbles);
+    seeds.add(std::move(scribbles.marks));
+    prompt.brushes = std::move(scribbles.brushes);
   }
   for (const auto& [label, points] : text.strokes) {
     seeds.add_stroke(label, parse_points(points, "the stroke"),

@@ -8,8 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "common/methods.hpp"
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/seeds.hpp"
+#include "strokecut/io/scribbles.hpp"
 
 namespace strokecut::app {
 
@@ -24,6 +26,7 @@ struct PromptText {
   std::filesystem::path seeds;
   std::filesystem::path from_mask;
 
+  /// All five, given or not.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
 
@@ -32,13 +35,27 @@ struct PromptOptions {
   /// Of strokes. By default 1/200 of the region's or the image's diagonal, from 1 to 5 pixels.
   std::optional<double> radius;
   Label unmarked = 0;  ///< In a file of labels.
+  ScribbleOptions scribbles;
 };
 
 /// A prompt that is ready for a segmenter.
 struct LoadedPrompt {
   Seeds seeds;
   std::optional<LabelMap> mask;  ///< To be corrected by the seeds.
+  std::vector<Brush> brushes;    ///< Those found in the scribbles.
+
+  /// Runs, or uses up the mask to refine it.
+  Result solve(AnySegmenter& segmenter, Progress progress = {});
 };
+
+/// Whether the seeds have other labels than `foreground` and `background`.
+bool has_own_ids(const Seeds& seeds);
+
+/// Which colour became which label.
+std::string describe(const std::vector<Brush>& brushes);
+
+/// Throws, with both sizes, unless a file that goes with an image is of its size.
+void check_same_size(const std::filesystem::path& file, Size size, Size image);
 
 /// Later parts win over earlier ones: saved seeds, the region, trimap, labels, scribbles, strokes.
 LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,

@@ -5,24 +5,7 @@
 #include "strokecut/io.hpp"
 
 namespace strokecut::app {
-namespace {
-
-LabelMap load_object_truth(const std::filesystem::path& file) {
-  bool has_other_greys = false;
-  LabelMap truth =
-      detail::labels_from_pixels(load_image(file), [&](const detail::StoredPixel& pixel) {
-        const auto grey = static_cast<Label>(pixel.luma());
-        const bool named = grey == foreground || grey == mixed;
-        has_other_greys |= !named && grey != background;
-        return named ? grey : background;
-      });
-  if (has_other_greys && !truth.index_of(foreground)) {
-    throw Error("the truth " + file.string() + " must mark the object with the grey 255");
-  }
-  return truth;
-}
-
-}  // namespace
+static_assert(mixed == trimap_unknown);
 
 Overlap Case::overlap(const LabelMap& mask) const {
   const Overlap all(mask, truth);
@@ -46,11 +29,11 @@ Case load_case(const Job& job, const PromptOptions& options) {
   Image image = load_image(job.image);
   Seeds seeds = load_prompt(job.prompt, image, options).seeds;
   const bool own_ids = !job.prompt.labels.empty();
-  LabelMap truth = own_ids ? load_labels(job.truth) : load_object_truth(job.truth);
-  if (truth.size() != image.size()) {
-    throw Error("the truth " + job.truth.string() + " is " + to_string(truth.size()) +
-                " but the image is " + to_string(image.size()));
+  LabelMap truth = own_ids ? load_labels(job.truth) : load_trimap(job.truth);
+  if (!own_ids && !truth.index_of(foreground)) {
+    throw Error("the truth " + job.truth.string() + " has no object: mark it with the grey 255");
   }
+  check_same_size(job.truth, truth.size(), image.size());
   return {job.id, std::move(image), std::move(seeds), std::move(truth), own_ids};
 }
 

@@ -1,0 +1,37 @@
+#include "cli/fingerprint.hpp"
+
+#include <fstream>
+#include <functional>
+
+namespace strokecut::app {
+
+Fingerprint::Fingerprint(const Settings& settings) {
+  add(STROKECUT_VERSION);
+  add(settings.method.name);
+  add(settings.method.paper ? "paper" : "");
+  const PromptOptions& prompt = settings.prompt;
+  add(prompt.radius ? std::to_string(*prompt.radius) : "");
+  add(std::to_string(prompt.unmarked));
+  for (const auto& colour : {prompt.scribbles.object_colour, prompt.scribbles.background_colour}) {
+    add(colour ? to_hex(*colour) : "");
+  }
+}
+
+void Fingerprint::add(std::string_view text) {
+  const std::hash<std::string_view> hash;
+  text_ = std::to_string(hash(text_ + " " + std::to_string(hash(text))));
+}
+
+void Fingerprint::add_contents(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) {
+    return add(file.empty() ? "not given" : "not there");
+  }
+  std::ifstream stream(file, std::ios::binary);
+  for (std::string block(1 << 16, '\0'); stream;) {
+    stream.read(block.data(), static_cast<std::streamsize>(block.size()));
+    add(std::string_view(block.data(), static_cast<std::size_t>(stream.gcount())));
+  }
+}
+
+}  // namespace strokecut::app

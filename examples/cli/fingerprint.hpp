@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "cli/commands.hpp"
+
+namespace strokecut::app {
+
+/// A hash of all that a result depends on. While it is the same, the result need not be made again.
+class Fingerprint {
+ public:
+  /// Begins with the program's version and the settings that can change a mask.
+  explicit Fingerprint(const Settings& settings);
+
+  void add(std::string_view text);
+  /// Adds the bytes, not the date: a copied folder is still up to date.
+  void add_contents(const std::filesystem::path& file);
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+}  // namespace strokecut::app

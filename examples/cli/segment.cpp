@@ -1,0 +1,118 @@
+#include <iostream>
+#include <set>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "cli/protected_files.hpp"
+#include "common/json.hpp"
+#include "common/outputs.hpp"
+#include "common/text.hpp"
+#include "strokecut/io.hpp"
+
+namespace strokecut::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_writable(const fs::path& file) {
+  const std::set<std::string> other_formats = {".jpg", ".jpeg", ".bmp", ".tga",  ".pgm", ".ppm",
+                                               ".pnm", ".gif",  ".tif", ".tiff", ".webp"};
+  const fs::path folder = fs::absolute(file).parent_path();
+  const auto refuse = [&](const std::string& cause) {
+    throw Error("cannot write " + file.string() + ": " + cause);
+  };
+  std::error_code ignored;
+  if (other_formats.contains(lower_case(file.extension().string()))) {
+    refuse("images are written as PNG, so name it .png");
+  } else if (fs::is_directory(file, ignored)) {
+    refuse("it is a folder");
+  } else if (!fs::is_directory(folder, ignored)) {
+    refuse("there is no folder " + file.parent_path().string());
+  }
+}
+
+/// Refuses, before anything is written, whatever can be foreseen to fail or to do harm.
+/// `labels` stand for the result's, which some names depend on.
+void check_outputs(const SegmentCommand& command, const LabelMap& labels) {
+  std::vector<fs::path> files = {command.mask};
+  for (const OutputKind& kind : output_kinds()) {
+    const std::vector<fs::path> more = output_files(kind, command.outputs.at(kind.name), labels);
+    files.insert(files.end(), more.begin(), more.end());
+  }
+  std::erase(files, fs::path());
+  require(!files.empty(), "there is no output: add -o MASK.png");
+
+  ProtectedFiles inputs;
+  inputs.add(command.image);
+  for (const fs::path& file : command.prompt.files()) {
+    inputs.add(file);
+  }
+  std::set<fs::path> taken;
+  for (const fs::path& file : files) {
+    check_writable(file);
+    inputs.check(file);
+    if (!taken.insert(resolved(file)).second) {
+      throw Error("cannot write " + file.string() + ": it is named for two outputs");
+    }
+  }
+}
+
+Json segment_report(const SegmentCommand& command, const Result& result,
+                    const std::vector<Brush>& brushes, double seconds) {
+  Json report = {
+      {"method", command.settings.method.name},
+      {"width", result.labels.size().width},
+      {"height", result.labels.size().height},
+      {"labels", std::set<Label>(result.labels.ids().begin(), result.labels.ids().end())},
+      {"iterations", result.summary.iterations},
+      {"converged", result.summary.converged},
+      {"seconds", seconds}};
+  for (const StageTime& stage : result.summary.stages) {
+    report["stages"][stage.name] = stage.seconds;
+  }
+  for (const Brush& brush : brushes) {
+    report["scribbles"][to_hex(brush.colour)] = brush.label;
+  }
+  return report;
+}
+
+}  // namespace
+
+ExitStatus segment(const SegmentCommand& command) {
+  check_outputs(command, LabelMap(BytePlane({1, 1}), {background, foreground}));
+  const Image image = load_image(command.image);
+  LoadedPrompt prompt = load_prompt(command.prompt, image, command.settings.prompt);
+  const Executor executor = Executor::with_threads(command.settings.threads);
+
+  double seconds = 0;
+  const Result result = [&] {
+    ProgressBar bar;
+    const Stopwatch stopwatch;
+    AnySegmenter segmenter = make_segmenter(command.settings.method, image, executor);
+    Result solved = prompt.solve(segmenter, [&](double share) {
+      bar.show(share);
+      return true;
+    });
+    seconds = stopwatch.seconds();
+    return solved;
+  }();
+
+  check_outputs(command, result.labels);
+  if (!command.mask.empty()) {
+    save_mask(command.mask, result.labels);
+  }
+  for (const OutputKind& kind : output_kinds()) {
+    if (const fs::path& file = command.outputs.at(kind.name); !file.empty()) {
+      write_output(kind, file, {image, command.image, result, {executor}});
+    }
+  }
+  if (!prompt.brushes.empty()) {
+    tell(describe(prompt.brushes));
+  }
+  if (command.json) {
+    std::cout << segment_report(command, result, prompt.brushes, seconds) << '\n';
+  }
+  return done;
+}
+
+}  // namespace strokecut::app
