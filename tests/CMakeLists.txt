@@ -35,3 +35,13 @@ strokecut_add_tests(maxflow FOLDERS maxflow)
 strokecut_add_tests(methods FOLDERS methods fitted)
 
 strokecut_add_tests(output FOLDERS output metrics)
+
+find_package(JPEG QUIET)  # Makes the files that these tests read.
+if(TARGET strokecut_common AND JPEG_FOUND)
+  strokecut_add_tests(io FOLDERS io common LIBRARIES strokecut_common JPEG::JPEG)
+  strokecut_add_tests(cli FOLDERS cli LIBRARIES strokecut_common JPEG::JPEG)
+  add_dependencies(test_cli strokecut_cli)
+  target_compile_definitions(test_cli PRIVATE STROKECUT_PROGRAM_FOLDER="${PROJECT_BINARY_DIR}")
+else()
+  message(STATUS "Not testing files or the command: that needs the examples and libjpeg")
+endif()

@@ -1,0 +1,176 @@
+#include "cli/command.hpp"
+#include "common/annotations.hpp"
+
+namespace strokecut::test {
+namespace {
+
+using Names = std::set<std::string>;
+
+constexpr const char* three_jobs =
+    "id,image,box\na,one.png,6 14 44 44\nb,two.png,54 18 36 36\nc,two.png,6 14 44 44\n";
+
+TEST_CASE("batch writes a mask for each row, and goes on past bad ones") {
+  const Workplace here;
+  here.write("jobs.csv", std::string(three_jobs) +
+                             "gone,absent.png,1 1 9 9\nodd,one.png,1 2 3\na,two.png,1 1 9 9\n"
+                             "last,one.png,6 14 44 44\n");
+  const Exit exit = here.shell("strokecut batch jobs.csv --out out --overlay --coco --memory 1");
+  CHECK(exit.status == 2);
+  CHECK(mentions(exit.err, "row 5 (gone): cannot read absent.png"));
+  CHECK(mentions(exit.err, "row 6 (odd): the box"));
+  CHECK(mentions(exit.err, "row 7 (a): row 2 has the same id"));
+  CHECK(mentions(exit.err, "4 done, 0 up to date, 3 failed"));
+  CHECK(here.names("out/overlay") == Names{"a.png", "b.png", "c.png", "last.png"});
+  CHECK(here.names("out/coco").size() == 4);
+  CHECK(here.shows("out/a.png", here.left));
+  CHECK(here.shows("out/b.png", here.right));
+}
+
+TEST_CASE("no id leads out of the folder, or onto another row's file or an input") {
+  const Workplace here;
+  here.write("jobs.csv",
+             "id;image;fg\n;one.png;28,36\n;one.png;28,36\none-2;one.png;28,36\n"
+             "../up;one.png;28,36\n/root;one.png;28,36\na/b;one.png;28,36\na_b;one.png;28,36\n"
+             "A_B;one.png;28,36\n=\"<x>\";one.png;28,36\n");
+  here.succeed("batch jobs.csv --out out");
+  CHECK(here.names("out") == Names{".strokecut", "one.png", "one-2.png", "one-3.png", "_.._up.png",
+                                   "_root.png", "a_b.png", "a_b-2.png", "A_B-3.png", "=__x__.png"});
+
+  const std::string image = here.read("two.png");
+  here.write("jobs.csv", "id,image,fg\ntwo,one.png,28 36\nother,two.png,28 36\n");
+  CHECK(mentions(here.shell("strokecut batch jobs.csv --out .").err, "also an input"));
+  CHECK(here.read("two.png") == image);
+}
+
+TEST_CASE("a second run redoes only what is missing or has changed") {
+  const Workplace here;
+  const auto redone = [&](const std::string& options = "") {
+    const std::string report = here.succeed("batch jobs.csv --out out " + options).err;
+    return std::stoi(report.substr(report.find("rows: ") + 6));
+  };
+  here.write("jobs.csv", three_jobs);
+  CHECK(redone() == 3);
+  CHECK(redone("--threads 1") == 0);
+  std::filesystem::remove(here / "out/b.png");
+  CHECK(redone() == 1);
+  save_image(here / "one.png", scene(Workplace::size, disc({28, 36}, 10)));
+  CHECK(redone() == 1);
+  CHECK(here.shows("out/a.png", disc({28, 36}, 10)));
+  here.write("jobs.csv", "id,image,box\nb,two.png,6 14 44 44\nc,two.png,6 14 44 44\n");
+  CHECK(redone() == 1);
+  CHECK(here.shows("out/b.png", here.left));
+  CHECK(redone("--alpha") == 2);
+  CHECK(redone() == 0);
+  CHECK(redone("--radius 9") == 2);
+  CHECK(redone("--radius 9 --alpha") == 2);
+}
+
+TEST_CASE("a killed run is completed by the next, which leaves no drafts") {
+  const Workplace here;
+  std::string jobs = "image,box\n";
+  for (int i = 0; i < 40; ++i) {
+    jobs += "two.png,6 14 44 " + std::to_string(44 + i % 9) + "\n";
+  }
+  here.write("jobs.csv", jobs);
+  here.succeed("batch jobs.csv --out whole");
+  REQUIRE(here.shell("strokecut batch jobs.csv --out out & until [ -e out/two-3.png ] || "
+                     "! kill -0 $!; do :; done; kill -9 $!; wait")
+              .status == 0);
+  here.write("out/" + OutputFile::draft_prefix("two-40.png") + "7", "half of a mask");
+  here.succeed("batch jobs.csv --out out");
+  CHECK(here.shell("diff -r whole out").status == 0);
+}
+
+app::Json coco_with_boxes() {
+  return app::parse_json(R"({
+    "info": {"year": 2024, "note": "é \"quoted\""},
+    "images": [{"id": 7, "file_name": "two.png", "width": 96, "height": 72},
+               {"id": "b", "file_name": "one.png"}, {"id": 9, "file_name": "unused.png"}],
+    "categories": [{"id": 1, "name": "disc"}],
+    "annotations": [
+      {"id": 1, "image_id": 7, "bbox": [12.5, 20.9, 31.6, 31.2], "area": 985.92, "extra": [1]},
+      {"id": 2, "image_id": "b", "bbox": [12, 20, 33, 33], "segmentation": []},
+      {"id": 3, "image_id": 7, "bbox": [60, 24, 25, 25], "segmentation": [[]]},
+      {"id": 4, "image_id": 9, "bbox": [0, 0, 9, 9], "segmentation": [[0, 0, 9, 0, 9, 9]]}]})");
+}
+
+TEST_CASE("a COCO file gets masks for its boxes, and keeps all else") {
+  const Workplace here;
+  app::Json expected = coco_with_boxes();
+  here.write("boxes.json", "\xEF\xBB\xBF" + expected.dump());
+  const std::string line = "batch boxes.json --images . --out out";
+  here.succeed(line);
+
+  const std::vector<std::string> prompts = {
+      "two.png --box 12,20,33,33", "one.png --box 12,20,33,33", "two.png --box 60,24,25,25"};
+  for (std::size_t i = 0; i < prompts.size(); ++i) {
+    here.succeed("segment -o mask.png " + prompts[i]);
+    CHECK(here.shows("mask.png", i < 2 ? here.left : here.right));
+    const app::Json mask = app::coco_mask(load_labels(here / "mask.png"));
+    expected["annotations"][i]["segmentation"] = mask["segmentation"];
+    expected["annotations"][i].emplace("area", mask["area"]);
+  }
+  CHECK(app::parse_json(here.read("out/boxes.json")) == expected);
+
+  std::filesystem::remove(here / "out/boxes.json");
+  CHECK(mentions(here.succeed(line).err, "0 done, 2 up to date"));
+  CHECK(app::parse_json(here.read("out/boxes.json")) == expected);
+}
+
+TEST_CASE("faults in a COCO file are listed, and the other boxes get their masks") {
+  const Workplace here;
+  app::Json document = coco_with_boxes();
+  document["annotations"][0]["bbox"] = {1, 2, "3"};
+  document["images"][1]["width"] = 48;
+  document["annotations"].push_back({{"id", 5}, {"image_id", 404}, {"bbox", {1, 1, 9, 9}}});
+  document["annotations"].push_back(12);
+  here.write("boxes.json", document.dump());
+  for (int run = 0; run < 2; ++run) {
+    const Exit exit = here.shell("strokecut batch boxes.json --images . --out out");
+    CHECK(exit.status == 2);
+    CHECK(mentions(exit.err, "image 7, annotation 1: its bbox"));
+    CHECK(mentions(exit.err, "upright image is 96x72"));
+    CHECK(mentions(exit.err, "image 404"));
+    const app::Json written = app::parse_json(here.read("out/boxes.json"));
+    CHECK(written["annotations"][0] == document["annotations"][0]);
+    CHECK(written["annotations"][2]["segmentation"].contains("counts"));
+  }
+}
+
+TEST_CASE("batch refuses what it cannot begin") {
+  const Workplace here;
+  here.write("boxes.json", coco_with_boxes().dump());
+  here.write("list.json", "[1]");
+  here.write("jobs.csv", three_jobs);
+  here.check_refused("batch boxes.json --out out", "--images");
+  here.check_refused("batch boxes.json --images . --out .", "also an input");
+  here.check_refused("batch list.json --images . --out out", "not a COCO file");
+  here.check_refused("batch jobs.csv --out one.png", "cannot make the folder");
+  for (const char* shard : {"0/2", "3/2", "1", "1/x"}) {
+    here.check_refused(std::string("batch jobs.csv --out out --shard ") + shard, shard);
+  }
+}
+
+TEST_CASE("shards together equal one run") {
+  const Workplace here;
+  here.write("jobs.csv", three_jobs);
+  here.write("boxes.json", coco_with_boxes().dump());
+  const std::string batch = GENERATE("batch jobs.csv --alpha", "batch boxes.json --images .");
+  here.succeed(batch + " --out whole");
+
+  CHECK(mentions(here.succeed(batch + " --out serial --shard 2/2").err, "1 done"));
+  CHECK(!std::filesystem::exists(here / "serial/boxes.json"));
+  here.succeed(batch + " --out serial --shard 1/2");
+  CHECK(here.shell("diff -r whole serial").status == 0);
+
+  if (here.shell("parallel --version | grep GNU").status != 0) {
+    WARN("skipped: GNU parallel is not installed");
+    return;
+  }
+  CHECK(here.shell("seq 4 | parallel -j4 strokecut " + batch + " --out out --shard {}/4").status ==
+        0);
+  CHECK(here.shell("diff -r whole out").status == 0);
+}
+
+}  // namespace
+}  // namespace strokecut::test
