@@ -71,6 +71,9 @@ inline std::vector<Shade> shades_of(const Paint& paint) {
   std::map<std::array<int, 3>, Shade> bins;
   Random random(1);
   paint.for_each_pixel([&](Point p) {
+    if (paint.is_faint(p)) {
+      return;
+    }
     const Colour colour = paint.colour(p);
     int equal = 0;
     int alike = 0;

@@ -69,6 +69,11 @@ class Paint {
     }
   }
 
+  /// Whether compression alone might have changed the pixel so: it smears small, vivid details.
+  [[nodiscard]] bool is_faint(Point p) const {
+    return squared_distance(colour(p), beneath(p)) < square(smaller(100 * noise_, 56.0F));
+  }
+
   /// Whether the paint at `p` is a thinner coat of the colour `full`.
   [[nodiscard]] bool is_thinner(Point p, const Colour& full) const {
     if (ground_ == Ground::none) {
