@@ -54,6 +54,15 @@ struct Grid {
     return static_cast<int>(std::int64_t{y - window.y} * size.height / window.height);
   }
 
+  /// The first column whose centre is at or after x, which is in the window or on its right edge.
+  [[nodiscard]] int first_centre_from(int x) const {
+    if (size.width == window.width) {
+      return x - window.x;
+    }
+    const int column = column_at(x);
+    return column == size.width || centre_x(column) >= x ? column : column + 1;
+  }
+
   [[nodiscard]] Rect pixels_of(Rect cells) const {
     return Rect::from_edges(left(cells.x), top(cells.y), left(cells.right()), top(cells.bottom()));
   }

@@ -47,6 +47,8 @@ struct Canvas {
 /// is among the labels, is 0. A label can be without seeds: the object in a plain box is.
 struct Prompt {
   int label_count = 2;
+  /// Whether label 0 is the background. If not, the labels are all alike.
+  bool has_background = true;
   /// Each cell's label, which it must keep, or `unmarked`. Outside the region it is 0.
   BytePlane seeds;
   /// 1 where the seed comes from a stroke or a raster, not from the region or from transparency.

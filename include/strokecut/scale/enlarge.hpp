@@ -2,31 +2,52 @@
 
 #include <algorithm>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/grid.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/spans.hpp"
 
 namespace strokecut {
 
-/// Copies each cell's label to its pixels within `part`. `out` starts as zeros, and its corner is
-/// the image's pixel `origin`.
-inline void enlarge(const BytePlane& labels, const Grid& grid, Rect part, BytePlane& out,
-                    Point origin, const Context& context = {}) {
-  const Rect cells = grid.cells_of(part);
-  context.for_ranges(part.height, 8 * rows_per_task(part.width), [&](int begin, int end) {
-    for (int y = part.y + begin; y < part.y + end; ++y) {
-      const std::uint8_t* row = labels.row(grid.row_at(y));
-      for (int x = cells.x, next = 0; x < cells.right(); x = next) {
-        next = end_of_stretch(row, x, cells.right());
-        if (row[x] != 0) {
-          const int left = larger(grid.left(x), part.x);
-          std::fill_n(&out(Point{left, y} - origin), smaller(grid.left(next), part.right()) - left,
-                      row[x]);
-        }
+/// The labels of some of a grid's cells, from the cell `origin` on.
+struct Patch {
+  Grid grid;
+  Point origin;
+  const BytePlane& labels;
+
+  /// Whether the cells under these pixels all have one label.
+  [[nodiscard]] bool is_plain(Rect pixels) const {
+    const Rect cells =
+        intersection(grid.cells_of(pixels).relative_to(origin), Rect::of(labels.size()));
+    for (int y = cells.y; y < cells.bottom(); ++y) {
+      if (labels(cells.x, y) != labels(cells.corner()) ||
+          end_of_stretch(labels.row(y), cells.x, cells.right()) < cells.right()) {
+        return false;
       }
     }
-  });
+    return true;
+  }
+};
+
+/// Gives the `cells` of a finer grid over the same window the labels of `coarse` at their centres.
+/// `out` starts as zeros, and its corner is the fine cell `origin`.
+inline void enlarge(const Patch& coarse, const Grid& fine, Rect cells, BytePlane& out,
+                    Point origin) {
+  const Rect under = coarse.grid.cells_of(fine.pixels_of(cells)).relative_to(coarse.origin);
+  const auto fine_column = [&](int x) {
+    return std::clamp(fine.first_centre_from(coarse.grid.left(x + coarse.origin.x)), cells.x,
+                      cells.right());
+  };
+  for (int y = cells.y; y < cells.bottom(); ++y) {
+    const std::uint8_t* from =
+        coarse.labels.row(coarse.grid.row_at(fine.centre_y(y)) - coarse.origin.y);
+    std::uint8_t* to = out.row(y - origin.y);
+    for (int x = under.x, end = 0; x < under.right(); x = end) {
+      end = end_of_stretch(from, x, under.right());
+      if (from[x] != 0) {
+        std::fill(to + (fine_column(x) - origin.x), to + (fine_column(end) - origin.x), from[x]);
+      }
+    }
+  }
 }
 
 }  // namespace strokecut

@@ -14,7 +14,9 @@
 #include "strokecut/scale/constraints.hpp"
 #include "strokecut/scale/correction.hpp"
 #include "strokecut/scale/enlarge.hpp"
+#include "strokecut/scale/polish.hpp"
 #include "strokecut/scale/shrink_seeds.hpp"
+#include "strokecut/scale/thin_parts.hpp"
 #include "strokecut/scale/window.hpp"
 
 namespace strokecut::detail {
@@ -50,7 +52,7 @@ struct Pipeline {
   [[nodiscard]] Result run(const Seeds& seeds) const {
     Constraints constraints(seeds, transparent);
     Result result = Result::from_mask(LabelMap(BytePlane(image.size()), constraints.ids));
-    Grid grid = Grid::with_cells(window_for(seeds, scale), scale.working_pixels);
+    Grid grid = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
     Estimate estimate{{}, {}, 0};
     if (!constraints.settles_everything()) {
       require(!constraints.ids.empty(),
@@ -59,6 +61,12 @@ struct Pipeline {
               "only background is marked: add a box, a polygon or a stroke on the object");
       estimate = solve_closely(constraints, grid);
       to_pixels(estimate.labels, grid, constraints, grid.window, result.labels.indices(), {});
+      if (scale.polish && constraints.has_background() && TUNE("thin", 1) > 0) {
+        context.begin_stage("thin parts", 0.95);
+        ThinPartTracer(image, range_for(image, grid, scale), constraints.fixed, grid,
+                       result.labels.indices(), context)
+            .trace();
+      }
     }
     // Outside the window the first label is there already, on pages that cost nothing untouched.
     for (const Span& span : constraints.fixed) {
@@ -128,7 +136,7 @@ struct Pipeline {
 
   /// The earlier result's grid, whose image work is cached, unless the object has outgrown it.
   [[nodiscard]] Grid correction_grid(const Constraints& constraints, const Result& previous) const {
-    const Grid whole = Grid::with_cells(window_for(constraints.seeds, scale), scale.working_pixels);
+    const Grid whole = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
     if (!constraints.has_background()) {
       return whole;
     }
@@ -171,10 +179,18 @@ struct Pipeline {
     return pixels_of_patches(patches, grid, part, proposed, constraints);
   }
 
-  void to_pixels(const BytePlane& labels, const Grid& grid, const Constraints& /*constraints*/,
+  /// The pixels of `part`, into `out`, which starts as zeros and whose corner is pixel `origin`.
+  void to_pixels(const BytePlane& labels, const Grid& grid, const Constraints& constraints,
                  Rect part, BytePlane& out, Point origin) const {
     context.begin_stage("full size", 0.8);
-    enlarge(labels, grid, part, out, origin, context);
+    const Patch cells{grid, {}, labels};
+    const Grid pixels = Grid::of(grid.window);
+    if (scale.polish && !grid.is_full_size()) {
+      const Polisher polisher{image, range_for(image, grid, scale), constraints, context};
+      polisher.to_pixels(cells, part, out, origin);
+    } else {
+      enlarge(cells, pixels, pixels.cells_of(part), out, origin - grid.window.corner());
+    }
   }
 
   static void paint(const Span& span, LabelMap& labels) {

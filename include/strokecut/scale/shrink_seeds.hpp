@@ -25,17 +25,11 @@ inline void paint_touched(const Grid& grid, const Span& span, std::uint8_t value
 inline void paint_fixed(const Constraints& constraints, const Grid& grid, Rect cells,
                         BytePlane& out) {
   const Rect pixels = grid.pixels_of(cells);
-  const auto first_centre_from = [&](int x) {
-    const int column = grid.column_at(x);
-    return grid.is_full_size() || x == grid.window.right() || grid.centre_x(column) >= x
-               ? column
-               : column + 1;
-  };
   for (int y = 0; y < cells.height; ++y) {
     const Rect line{pixels.x, grid.centre_y(cells.y + y), pixels.width, 1};
     for_each_span(constraints.fixed, line, [&](const Span& span) {
-      std::fill(out.row(y) + (first_centre_from(span.begin) - cells.x),
-                out.row(y) + (first_centre_from(span.end) - cells.x),
+      std::fill(out.row(y) + (grid.first_centre_from(span.begin) - cells.x),
+                out.row(y) + (grid.first_centre_from(span.end) - cells.x),
                 constraints.index_of(span.label));
     });
   }
@@ -46,6 +40,7 @@ inline void paint_fixed(const Constraints& constraints, const Grid& grid, Rect c
 inline Prompt shrink_seeds(const Constraints& constraints, const Grid& grid) {
   Prompt prompt;
   prompt.label_count = count_of(constraints.ids);
+  prompt.has_background = constraints.has_background();
   prompt.seeds = BytePlane(grid.size, unmarked);
   prompt.drawn = BytePlane(grid.size);
   paint_fixed(constraints, grid, Rect::of(grid.size), prompt.seeds);

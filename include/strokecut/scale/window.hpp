@@ -2,13 +2,15 @@
 
 // Which part of the image to work on.
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 
 #include "strokecut/core/grid.hpp"
 #include "strokecut/core/method.hpp"
-#include "strokecut/core/seeds.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/scale/constraints.hpp"
 
 namespace strokecut {
 
@@ -20,14 +22,18 @@ inline Rect with_margin(Rect rect, double share, Size image) {
   return intersection(rect.grown(static_cast<int>(margin)), Rect::of(image));
 }
 
-/// The region and any object marks outside it, with the margin; without a region, everything.
-inline Rect window_for(const Seeds& seeds, const Scale& scale) {
-  const auto& region = seeds.region();
-  if (!region || !scale.margin) {
-    return Rect::of(seeds.size());
+/// All that is not yet known to be background, with the margin: a region and the object marks
+/// outside it, or a trimap's object and band.
+inline Rect window_for(const Constraints& constraints, const Scale& scale) {
+  const Size size = constraints.seeds.size();
+  if (!constraints.has_background() || !scale.margin) {
+    return Rect::of(size);
   }
-  return with_margin(hull(region->box, bounds_of(seeds.marked(), background)), *scale.margin,
-                     seeds.size());
+  Spans known;
+  std::copy_if(constraints.fixed.begin(), constraints.fixed.end(), std::back_inserter(known),
+               [](const Span& span) { return span.label == background; });
+  const Rect open = bounds_of(without(spans_of(Rect::of(size), foreground), known));
+  return with_margin(open, *scale.margin, size);
 }
 
 /// The rectangle round the entries of `plane` that are not `ignored`.

@@ -1,0 +1,108 @@
+#pragma once
+
+// Deciding the pixels along a boundary, in tiles: memory and time then follow the boundary's
+// length.
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "strokecut/core/context.hpp"
+#include "strokecut/core/labels.hpp"
+#include "strokecut/core/spans.hpp"
+#include "strokecut/graph/pixel_grid.hpp"
+#include "strokecut/maxflow/grid_cut.hpp"
+
+namespace strokecut {
+
+/// Each pixel's choice between two labels. Where they are the same, it has none.
+struct Band {
+  BytePlane low;
+  BytePlane high;
+
+  [[nodiscard]] Band crop(Rect part) const { return {low.crop(part), high.crop(part)}; }
+
+  /// The rectangle round the pixels of `part` that have a choice.
+  [[nodiscard]] Rect open_bounds(Rect part) const {
+    Rect bounds;
+    for (int y = part.y; y < part.bottom(); ++y) {
+      const std::uint8_t* lows = &low(part.x, y);
+      const std::uint8_t* highs = &high(part.x, y);
+      if (!std::equal(lows, lows + part.width, highs)) {
+        const auto begin =
+            static_cast<int>(std::mismatch(lows, lows + part.width, highs).first - lows);
+        int end = part.width;
+        while (lows[end - 1] == highs[end - 1]) {
+          --end;
+        }
+        bounds = hull(bounds, {part.x + begin, y, end - begin, 1});
+      }
+    }
+    return bounds;
+  }
+};
+
+/// What neighbours pay for having different labels: gain · (floor + exp(−βΔ²)) / their distance.
+struct Smoothness {
+  float gain = 2;
+  float floor = 0.1F;
+};
+
+/// Makes a band's choices by minimum cuts, one for each pair of labels. `preference` is the cost of
+/// the low label minus that of the high one.
+inline BytePlane cut_band(const Band& band, const Plane<float>& preference,
+                          const ColourPlanes& colours, Smoothness smoothness, GridCut& solver,
+                          const Context& context = {}) {
+  GridEdges weights = squared_differences(colours.channels, Neighbourhood::eight, context);
+  const float beta = contrast_beta(weights, context);
+  weights = gaussian_weights(std::move(weights), beta, smoothness.gain, smoothness.floor, context);
+
+  BytePlane labels = band.low;
+  BytePlane waiting = band.high;  // Differs from `labels` where a choice is still to be made.
+  BytePlane fixed(labels.size());
+  const auto in_packs = [&](const auto& step) {
+    simd::dispatch(context.lanes, [&, count = labels.area()]<int N>() STROKECUT_KERNEL {
+      using Bytes = simd::Pack<std::uint8_t, N>;
+      for (std::ptrdiff_t i = 0; i < count; i += simd::pack_size) {
+        step(i, Bytes::load(&labels[i]), Bytes::load(&waiting[i]));
+      }
+    });
+  };
+  while (labels != waiting) {
+    const auto first = std::mismatch(labels.begin(), labels.end(), waiting.begin());
+    const std::uint8_t low = *first.first;
+    const std::uint8_t high = *first.second;
+    in_packs(
+        [&]<class Bytes>(std::ptrdiff_t i, const Bytes& lows, const Bytes& highs) STROKECUT_KERNEL {
+          const Bytes leaning = if_equal(highs, high, 1, Bytes());
+          if_equal((lows - low) | (highs - high), Bytes(), unmarked, leaning).store(&fixed[i]);
+        });
+    solver.forget_flow();
+    const BytePlane sides = solver.solve(weights, preference, fixed, context);
+    in_packs([&]<class Bytes>(std::ptrdiff_t i, const Bytes& lows, const Bytes& highs)
+                 STROKECUT_KERNEL {
+                   const Bytes chosen = if_equal(Bytes::load(&sides[i]), Bytes(), lows, highs);
+                   if_equal(Bytes::load(&fixed[i]), unmarked, chosen, lows).store(&labels[i]);
+                   if_equal(Bytes::load(&fixed[i]), unmarked, chosen, highs).store(&waiting[i]);
+                 });
+  }
+  return labels;
+}
+
+/// A tile's side. Its planes fit the processor's nearest caches.
+inline constexpr int tile_side = 64;
+
+/// Calls `visit(tile, solver)` for the tiles of `area`, a row of them to each task.
+inline void for_each_tile(Rect area, const Context& context,
+                          const std::function<void(Rect, GridCut&)>& visit) {
+  context.for_ranges(area.height, tile_side, [&](int begin, int end) {
+    GridCut solver;
+    for (int x = area.x; x < area.right(); x += tile_side) {
+      visit({x, area.y + begin, smaller(tile_side, area.right() - x), end - begin}, solver);
+    }
+  });
+}
+
+}  // namespace strokecut

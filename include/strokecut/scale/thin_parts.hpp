@@ -1,0 +1,198 @@
+#pragma once
+
+// Wires, stems and whiskers vanish when an image is shrunk. They are found again at full size, by
+// following narrow trails of the object's colours out from its boundary.
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "strokecut/clustering/kmeans.hpp"
+#include "strokecut/core/grid.hpp"
+#include "strokecut/core/image.hpp"
+#include "strokecut/core/random.hpp"
+#include "strokecut/core/spans.hpp"
+#include "strokecut/core/value_range.hpp"
+
+namespace strokecut {
+
+/// Follows thin parts into label 0, the background. It is cautious: a trail must be long, narrow,
+/// and of a colour that is common in the object and far from the background's.
+class ThinPartTracer {
+ public:
+  /// `labels` is the whole image's, as found on `grid`; `fixed` pixels are never entered.
+  ThinPartTracer(const ImageView& image, ValueRange range, const Spans& fixed, const Grid& grid,
+                 BytePlane& labels, const Context& context = {})
+      : image_(image),
+        range_(range),
+        fixed_(fixed),
+        window_(grid.window),
+        labels_(labels),
+        context_(context),
+        widest_(static_cast<int>(TUNE("w0", 2.0F) + TUNE("w1", 2.0F) * grid.pitch())),
+        budget_(window_.size().area() / 8 + 4096) {}
+
+  void trace() {
+    learn_colours();
+    if (object_colours_.empty() || background_colours_.empty()) {
+      return;
+    }
+    for (const auto& [from, to] : boundary_steps()) {
+      if (labels_(to) == 0 && budget_ > 0) {
+        follow(to, labels_(from));
+      }
+    }
+  }
+
+ private:
+  struct Step {
+    Point from, to;
+  };
+
+  [[nodiscard]] Colour colour_at(Point p) const {
+    const auto pixel = image_.rgba(p.x, p.y);
+    const float gain = pixel[3] > 0 ? 1 / (range_.high - range_.low) : 0.0F;
+    return {(pixel[0] - range_.low) * gain, (pixel[1] - range_.low) * gain,
+            (pixel[2] - range_.low) * gain};
+  }
+
+  void learn_colours() {
+    constexpr int probes = 1536;
+    std::vector<Colour> object;
+    std::vector<Colour> rest;
+    Random random(1);
+    for (int i = 0; i < probes; ++i) {
+      const int x = window_.x + random.below(window_.width);
+      const Point p{x, window_.y + random.below(window_.height)};
+      (labels_(p) == 0 ? rest : object).push_back(colour_at(p));
+    }
+    object_colours_ = main_colours(object, 8, TUNE("so", 0.05F));
+    background_colours_ = main_colours(rest, 16, TUNE("sb", 0.015F));  // Not the thin parts' own.
+  }
+
+  /// The centres of those clusters that hold at least `least_share` of the sample.
+  [[nodiscard]] std::vector<Colour> main_colours(const std::vector<Colour>& sample, int clusters,
+                                                 float least_share) const {
+    const std::vector<Colour> centres = kmeans(sample, {clusters, 2}, context_);
+    std::vector<Colour> kept;
+    if (!centres.empty()) {
+      const BytePlane nearest = nearest_centres(detail::as_row(sample), centres, context_);
+      for (int k = 0; k < count_of(centres); ++k) {
+        const auto members = static_cast<float>(std::count(nearest.begin(), nearest.end(), k));
+        if (members >= least_share * static_cast<float>(sample.size())) {
+          kept.push_back(at(centres, k));
+        }
+      }
+    }
+    return kept;
+  }
+
+  /// From the object to the background, across each piece of the boundary.
+  [[nodiscard]] std::vector<Step> boundary_steps() const {
+    std::vector<Step> steps;
+    const auto add = [&](Point a, Point b) {
+      if ((labels_(a) == 0) != (labels_(b) == 0)) {
+        steps.push_back(labels_(a) == 0 ? Step{b, a} : Step{a, b});
+      }
+    };
+    for (int y = window_.y; y < window_.bottom(); ++y) {
+      const std::uint8_t* below = labels_.row(smaller(y + 1, window_.bottom() - 1));
+      for (int x = window_.x, end = 0; x < window_.right(); x = end) {
+        end = end_of_stretch(labels_.row(y), x, window_.right());
+        add({end - 1, y}, {smaller(end, window_.right() - 1), y});
+        for (const std::uint8_t label = labels_(x, y); x < end; ++x) {
+          if (below[x] == label) {
+            x = end_of_stretch(below, x, end) - 1;
+          } else {
+            add({x, y}, {x, y + 1});
+          }
+        }
+      }
+    }
+    return steps;
+  }
+
+  /// How like the object a colour is: the squared distance to the background's colours over that to
+  /// the object's, which a floor keeps low where the two are close.
+  [[nodiscard]] float likeness(Point p) {
+    --budget_;
+    const Colour colour = colour_at(p);
+    const auto nearest = [&](const std::vector<Colour>& centres) {
+      float least = 1e30F;
+      for (const Colour& centre : centres) {
+        least = smaller(least, squared_distance(colour, centre));
+      }
+      return least;
+    };
+    return nearest(background_colours_) / (nearest(object_colours_) + TUNE("fl", 0.01F));
+  }
+
+  [[nodiscard]] bool is_free(Point p) const {
+    if (!Rect::of(labels_.size()).contains(p) || labels_(p) != 0) {
+      return false;
+    }
+    const auto after = std::upper_bound(fixed_.begin(), fixed_.end(), Span{p.y, p.x + 1, 0});
+    return after == fixed_.begin() || !std::prev(after)->rect().contains(p);
+  }
+
+  /// Whether the background's colours lie close on both sides, across or down.
+  [[nodiscard]] bool is_narrow(Point p) {
+    for (const Point step : {Point{1, 0}, Point{0, 1}}) {
+      int width = 1;
+      for (const Point way : {step, Point{} - step}) {
+        for (Point q = p + way;
+             width <= widest_ && Rect::of(labels_.size()).contains(q) && likeness(q) > 0.5F;
+             q = q + way) {
+          ++width;
+        }
+      }
+      if (width <= widest_) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Gives `label` to the trail from `start`, unless it proves short.
+  void follow(Point start, std::uint8_t label) {
+    constexpr int root = 2;  // A trail may start this far before it narrows.
+    trail_.clear();
+    Rect bounds;
+    const auto enter = [&](Point p) {
+      if (is_free(p) && likeness(p) > TUNE("lk", 3.0F) &&
+          (Rect{start.x, start.y, 1, 1}.grown(root).contains(p) || is_narrow(p))) {
+        labels_(p) = label;
+        trail_.push_back(p);
+        bounds = hull(bounds, {p.x, p.y, 1, 1});
+      }
+    };
+    enter(start);
+    for (std::size_t i = 0; i < trail_.size() && budget_ > 0; ++i) {
+      if (i % 1024 == 0) {
+        context_.poll();
+      }
+      for (const Point step :
+           {Point{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}) {
+        enter(trail_[i] + step);
+      }
+    }
+    if (larger(bounds.width, bounds.height) < 2 * (widest_ + root)) {
+      for (const Point p : trail_) {
+        labels_(p) = 0;
+      }
+    }
+  }
+
+  const ImageView& image_;
+  ValueRange range_;
+  const Spans& fixed_;
+  Rect window_;
+  BytePlane& labels_;
+  const Context& context_;
+  int widest_;
+  std::ptrdiff_t budget_;  ///< Pixels that may still be looked at, so that no picture is slow.
+  std::vector<Colour> object_colours_, background_colours_;
+  std::vector<Point> trail_;
+};
+
+}  // namespace strokecut
