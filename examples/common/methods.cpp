@@ -28,7 +28,7 @@ MethodEntry entry_for(std::string name) {
 
 std::vector<MethodEntry> method_table() {
   std::vector<MethodEntry> table;
-  // table.push_back(entry_for<Fusion>("fusion"));
+  table.push_back(entry_for<Fusion>("fusion"));
 
   // table.push_back(entry_for<Diffusion>("diffusion"));
 

@@ -4,6 +4,7 @@
 
 #include "strokecut/clustering/kmeans.hpp"
 #include "strokecut/graph/region_graph.hpp"
+#include "strokecut/methods/fusion.hpp"
 #include "strokecut/metrics/boundary.hpp"
 #include "strokecut/metrics/overlap.hpp"
 #include "strokecut/metrics/partition.hpp"

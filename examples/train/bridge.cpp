@@ -1,0 +1,206 @@
+// The library's superpixels, cues and diffusions behind a C interface, for bridge.py. Arrays are
+// row-major and without padding.
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+
+#include "strokecut/core/read_colours.hpp"
+#include "strokecut/fitted/contest.hpp"
+#include "strokecut/fitted/edge_cues.hpp"
+#include "strokecut/fitted/network.hpp"
+#include "strokecut/fitted/pixel_cues.hpp"
+#include "strokecut/scale/correction.hpp"
+
+namespace {
+
+namespace sc = strokecut;
+namespace fitted = strokecut::fitted;
+
+static_assert(fitted::layer::edge_hidden.inputs == fitted::edge_cue::count);
+static_assert(fitted::layer::node_hidden.inputs ==
+              int{fitted::prompt_cue::count} + fitted::node_cue::count);
+static_assert(fitted::layer::pixel_first.inputs == fitted::pixel_cue::count);
+
+struct Picture {
+  sc::simd::Lanes lanes = sc::simd::widest_lanes();
+  fitted::Scene scene;
+  fitted::Table node_cues;
+  fitted::DiffusionBank bank;
+  fitted::Table messages;
+
+  [[nodiscard]] int nodes() const { return scene.mosaic.count(); }
+  void spread() { fitted::Spreader{scene.mosaic, scene.palette, bank}(messages.write(), lanes); }
+};
+
+/// As bridge.py's RawPrompt.
+struct RawPrompt {
+  const std::uint8_t* marks;     // Ids, or `unmarked`.
+  const std::uint8_t* previous;  // Ids; may be null.
+  const sc::Point* polygon;
+  int corners;
+  int label;
+};
+
+sc::LabelMap as_labels(const std::uint8_t* ids, sc::Size size) {
+  return sc::LabelMap::from_ids(size, [&](int x, int y) { return ids[y * size.width + x]; });
+}
+
+/// The prompt as Segmenter would hand it to Fusion, and the index of the label in question.
+std::pair<sc::Prompt, int> prompt_of(const RawPrompt& raw, sc::Size size) {
+  sc::Seeds seeds(size);
+  seeds.add_raster(as_labels(raw.marks, size), sc::unmarked);
+  if (raw.corners > 0) {
+    seeds.set_region(sc::Polygon(raw.polygon, raw.polygon + raw.corners));
+  }
+  const sc::Constraints constraints(seeds, {}, {static_cast<sc::Label>(raw.label)});
+  const sc::Grid grid = sc::Grid::of(sc::Rect::of(size));
+  sc::Prompt prompt = sc::shrink_seeds(constraints, grid);
+  if (raw.previous != nullptr) {
+    const sc::LabelMap previous = as_labels(raw.previous, size);
+    sc::add_correction(prompt, constraints, grid, previous,
+                       sc::contradictions(seeds.marked(), {}, previous));
+  }
+  return {std::move(prompt), constraints.index_of(static_cast<sc::Label>(raw.label))};
+}
+
+void copy_transposed(const fitted::Table& table, int rows, int columns, float* out) {
+  for (int column = 0; column < columns; ++column) {
+    for (int row = 0; row < rows; ++row) {
+      *out++ = table[row][column];
+    }
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+/// `counts` receives the numbers of nodes, of edges, and of the grid's columns and rows.
+Picture* picture_new(const std::uint8_t* rgb, int width, int height, int cells, int superpixels,
+                     int* counts) {
+  const sc::ImageView image(rgb, {width, height}, sc::layout::rgb);
+  const sc::Rect all = sc::Rect::of(image.size());
+  auto picture = std::make_unique<Picture>();
+  const sc::Grid grid = sc::Grid::with_cells(all, cells);
+  picture->scene = fitted::Scene(
+      sc::read_colours(image, grid, sc::Rect::of(grid.size), sc::robust_range(image, all)),
+      superpixels);
+  picture->node_cues = fitted::node_cues(picture->scene);
+  picture->messages = fitted::Table(fitted::padded(picture->nodes()), fitted::Spreader::channels);
+  counts[0] = picture->nodes();
+  counts[1] = sc::count_of(picture->scene.mosaic.graph.edges());
+  counts[2] = grid.size.width;
+  counts[3] = grid.size.height;
+  return picture.release();
+}
+
+void picture_delete(Picture* picture) { delete picture; }
+
+void picture_describe(const Picture* picture, std::int32_t* node_of_pixel, float* edge_cues) {
+  const fitted::Scene& scene = picture->scene;
+  std::copy(scene.superpixels.labels.begin(), scene.superpixels.labels.end(), node_of_pixel);
+  copy_transposed(fitted::edge_cues(scene, picture->node_cues), fitted::edge_cue::count,
+                  sc::count_of(scene.mosaic.graph.edges()), edge_cues);
+}
+
+void picture_factorise(Picture* picture, const float* conductances) {
+  const fitted::Mosaic& mosaic = picture->scene.mosaic;
+  picture->bank = fitted::DiffusionBank(mosaic.graph, mosaic.places(), mosaic.mass,
+                                        {conductances, sc::simd::pack_size}, picture->lanes);
+}
+
+void picture_spread(Picture* picture, const float* in, float* out) {
+  const int count = picture->nodes() * fitted::Spreader::channels;
+  std::copy_n(in, count, picture->messages[0]);
+  picture->spread();
+  std::copy_n(picture->messages[0], count, out);
+}
+
+/// Each spreading operator S is symmetric under the masses A, so Sᵀg = A S A⁻¹ g. With λ = S A⁻¹ g
+/// and the output x, an edge's conductance has the gradient −(λi − λj)(xi − xj), which is added.
+void picture_spread_back(Picture* picture, const float* output, const float* output_gradient,
+                         float* input_gradient, float* conductance_gradient) {
+  constexpr int channels = fitted::Spreader::channels;
+  constexpr int pack = sc::simd::pack_size;
+  const fitted::Mosaic& mosaic = picture->scene.mosaic;
+  const fitted::Rows adjoint = picture->messages.write();
+  const auto scale_rows = [&](const float* in, float* out, bool divide) {
+    sc::simd::dispatch(picture->lanes, [&]<int N>() STROKECUT_KERNEL {
+      for (int i = 0; i < mosaic.count() * channels; i += pack) {
+        const float mass = mosaic.mass[i / channels];
+        (sc::simd::Floats<N>::load(in + i) * (divide ? 1 / mass : mass)).store(out + i);
+      }
+    });
+  };
+  scale_rows(output_gradient, adjoint.data, true);
+  picture->spread();
+  scale_rows(adjoint.data, input_gradient, false);
+  sc::simd::dispatch(picture->lanes, [&]<int N>() STROKECUT_KERNEL {
+    using Floats = sc::simd::Floats<N>;
+    for (const auto& edge : mosaic.graph.edges()) {
+      Floats gradient = Floats::load(conductance_gradient);
+      for (const int lane : {0, pack}) {
+        const int i = edge.first * channels + lane;
+        const int j = edge.second * channels + lane;
+        gradient -= (Floats::load(adjoint.data + i) - Floats::load(adjoint.data + j)) *
+                    (Floats::load(output + i) - Floats::load(output + j));
+      }
+      gradient.store(conductance_gradient);
+      conductance_gradient += pack;
+    }
+  });
+}
+
+/// `truth` is 1 for the label, 0 for the rest, and more where unknown. `tallies` receives for each
+/// node the shares of its pixels that are unmarked 0, unmarked 1, seeded 0 and seeded 1.
+void picture_node_cues(const Picture* picture, const RawPrompt* raw, const std::uint8_t* truth,
+                       float* cues, float* tallies) {
+  const fitted::Scene& scene = picture->scene;
+  const auto [prompt, label] = prompt_of(*raw, scene.lab.size());
+  const fitted::SeedCensus census(scene, prompt);
+  const fitted::Table table =
+      fitted::PromptCues(scene, prompt, census, picture->lanes).of(label, picture->node_cues);
+  copy_transposed(table, table.rows(), picture->nodes(), cues);
+
+  sc::BytePlane kinds(prompt.size());
+  std::transform(prompt.seeds.begin(), prompt.seeds.end(), truth, kinds.begin(),
+                 [](std::uint8_t seed, std::uint8_t known) {
+                   return known > 1 ? sc::unmarked : known + (seed == sc::unmarked ? 0 : 2);
+                 });
+  copy_transposed(fitted::label_shares(scene, kinds, 4), 4, picture->nodes(), tallies);
+}
+
+/// The cues and indices of the unmarked pixels that `logits` leave open. Returns their number.
+int picture_pixel_cues(const Picture* picture, const RawPrompt* raw, const float* logits,
+                       float* cues, std::int32_t* indices) {
+  const fitted::Scene& scene = picture->scene;
+  const sc::Prompt prompt = prompt_of(*raw, scene.lab.size()).first;
+  const fitted::SeedCensus census(scene, prompt);
+  fitted::Table both(2, picture->nodes());
+  std::copy_n(logits, picture->nodes(), both[1]);
+  const auto contests = fitted::contests(scene.mosaic, both, census.seeded);
+  fitted::PixelCues maker(scene, picture->node_cues, picture->lanes);
+  int count = 0;
+  for (int node = 0; node < picture->nodes(); ++node) {
+    if (!contests[node].is_open()) {
+      continue;
+    }
+    const fitted::Table& table = maker.of(
+        node, [&](int other) { return logits[other]; }, census.outlines[1], census.outlines[0]);
+    int column = 0;
+    for (const sc::Span& span : scene.mosaic.spans(node)) {
+      for (int x = span.begin; x < span.end; ++x, ++column) {
+        if (prompt.seeds(x, span.y) == sc::unmarked) {
+          indices[count++] = span.y * prompt.size().width + x;
+          for (int cue = 0; cue < fitted::pixel_cue::count; ++cue) {
+            *cues++ = table[cue][column];
+          }
+        }
+      }
+    }
+  }
+  return count;
+}
+
+}  // extern "C"

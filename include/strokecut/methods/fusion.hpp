@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "strokecut/fitted/edge_cues.hpp"
+#include "strokecut/fitted/network.hpp"
+#include "strokecut/fitted/pixel_stage.hpp"
+#include "strokecut/fitted/probabilities.hpp"
+#include "strokecut/segmenter.hpp"
+
+namespace strokecut {
+
+/// The default method, for any prompt and any number of labels: diffusion over superpixels, with
+/// what is diffused and along which edges fitted instead of guessed. See docs/fusion.md.
+struct Fusion {
+  struct Options {
+    /// The model was fitted near this size and margin.
+    Scale scale = {.working_pixels = 65'536, .margin = 0.2};
+    /// More follow finer shapes, and cost in proportion. The model was fitted on 800 to 1,250.
+    int superpixels = 1000;
+    /// The built-in model, or one fitted on your own images.
+    fitted::Weights weights = {};
+  };
+
+  struct Prepared : fitted::Scene {
+    fitted::Table node_cues;
+    fitted::DiffusionBank bank;
+  };
+
+  static Prepared prepare(Canvas canvas, const Options& options, const Context& context) {
+    fitted::Scene scene(std::move(canvas.rgb), options.superpixels, context);
+    context.begin_stage("cues", 0.3);
+    fitted::Table node_cues = fitted::node_cues(scene, context);
+    const fitted::Table edge_cues = fitted::edge_cues(scene, node_cues, context);
+    context.begin_stage("factorise", 0.4);
+    const fitted::Table conductances =
+        fitted::conductances(options.weights, edge_cues, context.lanes);
+    fitted::DiffusionBank bank(scene.mosaic.graph, scene.mosaic.places(), scene.mosaic.mass,
+                               conductances.read(), context.lanes);
+    return {std::move(scene), std::move(node_cues), std::move(bank)};
+  }
+
+  static Estimate run(const Prepared& scene, const Prompt& prompt, const Options& options,
+                      const Context& context) {
+    const fitted::SeedCensus census(scene, prompt);
+    const fitted::Table logits = label_logits(scene, prompt, census, options, context);
+    context.begin_stage("pixels", 0.6);
+    const auto contests = fitted::contests(scene.mosaic, logits, census.seeded);
+    fitted::PixelStage pixels(scene, scene.node_cues, options.weights, prompt, census, logits);
+    BytePlane labels = pixels.decide(
+        fitted::nodes_to_decide(scene.mosaic, prompt, census, contests), contests, context);
+    context.begin_stage("probabilities", 0.75);
+    return {std::move(labels),
+            fitted::probabilities(scene.mosaic, logits, contests, pixels.preference(), context),
+            fitted::layer::rounds};
+  }
+
+ private:
+  /// A row for each label. The model weighs one label against the rest. The background needs no
+  /// turn of its own, since it is what no object claims; without one, every contest is counted from
+  /// both sides, and so is halved.
+  static fitted::Table label_logits(const Prepared& scene, const Prompt& prompt,
+                                    const fitted::SeedCensus& census, const Options& options,
+                                    const Context& context) {
+    const fitted::PromptCues cues(scene, prompt, census, context.lanes);
+    context.begin_stage("diffusion", 0.5);
+    fitted::Table logits(prompt.label_count, scene.mosaic.count());
+    const int first = prompt.has_background ? 1 : 0;
+    const float gain = prompt.has_background ? 1.0F : 0.5F;
+    context.for_each(prompt.label_count - first, [&](int turn) {
+      const Buffer<float> own =
+          fitted::node_logits(options.weights, cues.of(first + turn, scene.node_cues),
+                              {scene.mosaic, scene.palette, scene.bank}, context.serial());
+      std::transform(own.begin(), own.end(), logits[first + turn],
+                     [=](float z) { return gain * z; });
+    });
+    return logits;
+  }
+};
+
+}  // namespace strokecut
