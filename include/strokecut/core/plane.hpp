@@ -77,11 +77,6 @@ struct ColourPlanes {
       : channels{Plane<float>(size), Plane<float>(size), Plane<float>(size)} {}
 
   [[nodiscard]] Size size() const { return channels[0].size(); }
-  [[nodiscard]] ColourPlanes crop(Rect part) const {
-    ColourPlanes cropped;
-    cropped.channels = {channels[0].crop(part), channels[1].crop(part), channels[2].crop(part)};
-    return cropped;
-  }
   [[nodiscard]] Colour operator[](std::ptrdiff_t index) const {
     return {channels[0][index], channels[1][index], channels[2][index]};
   }

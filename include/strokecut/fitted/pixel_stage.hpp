@@ -1,16 +1,16 @@
 #pragma once
 
-// From superpixels to cells: a perceptron scores each cell of the superpixels on a boundary, and a
-// minimum cut smooths its verdicts.
+// From superpixels to cells: a perceptron scores each cell of the superpixels on a boundary.
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "strokecut/core/method.hpp"
 #include "strokecut/fitted/contest.hpp"
 #include "strokecut/fitted/pixel_cues.hpp"
 #include "strokecut/fitted/weights.hpp"
-#include "strokecut/scale/polish.hpp"
 
 namespace strokecut::fitted {
 
@@ -58,94 +58,70 @@ class PixelScorer {
   Table first_, second_;
 };
 
-/// Decides the cells of the superpixels, given each one's logits and contest.
-class PixelStage {
- public:
-  PixelStage(const Scene& scene, const Table& node_cues, const Weights& weights,
-             const Prompt& prompt, const SeedCensus& census, const Table& logits)
-      : scene_(scene),
-        node_cues_(node_cues),
-        weights_(weights),
-        prompt_(prompt),
-        census_(census),
-        logits_(logits),
-        band_{prompt.previous.empty() ? BytePlane(prompt.size()) : prompt.previous, {}},
-        preference_(prompt.size()) {
-    band_.high = band_.low;
-  }
+/// Cells' labels, and each one's log odds of its contest's high label; 0 if it had no contest.
+struct Verdicts {
+  BytePlane labels;
+  Plane<float> odds;
+};
 
-  /// The cells of the other superpixels than `nodes` keep their previous labels.
-  BytePlane decide(const std::vector<int>& nodes, const Buffer<Contest>& contests,
-                   const Context& context) {
+/// Decides cells, given each superpixel's logits and contest.
+struct PixelStage {
+  const Scene& scene;
+  const Table& node_cues;
+  const Weights& weights;
+  const Prompt& prompt;
+  const SeedCensus& census;
+  const Table& logits;
+  const Buffer<Contest>& contests;
+
+  /// The cells of other superpixels than `nodes` keep their previous labels.
+  [[nodiscard]] Verdicts decide(const std::vector<int>& nodes, const Context& context) const {
     constexpr int nodes_per_task = 128;
+    Verdicts verdicts{prompt.previous.empty() ? BytePlane(prompt.size()) : prompt.previous,
+                      Plane<float>(prompt.size())};
     context.for_ranges(count_of(nodes), nodes_per_task, [&](int begin, int end) {
-      PixelCues cues(scene_, node_cues_, context.lanes);
-      PixelScorer scorer(weights_, context.lanes);
-      for (int i = begin; i < end; ++i) {
-        open(at(nodes, i), contests[at(nodes, i)], cues, scorer);
+      PixelCues cues(scene, node_cues, context.lanes);
+      PixelScorer scorer(weights, context.lanes);
+      for (const int node : std::span(nodes.data() + begin, nodes.data() + end)) {
+        if (contests[node].is_open()) {
+          score(node, cues, scorer, verdicts.odds);
+        }
+        label(node, verdicts);
       }
     });
-    context.begin_stage("cut", 0.7);
-    BytePlane labels = band_.low;
-    const Rect all = Rect::of(labels.size());
-    for_each_tile(all, context, [&](Rect tile, GridCut& solver) {
-      constexpr int halo = 3;
-      const Rect open = band_.open_bounds(tile);
-      if (!open.empty()) {
-        const Rect near = intersection(open.grown(halo), all);
-        const BytePlane cut =
-            cut_band(band_.crop(near), preference_.crop(near), scene_.lab.crop(near),
-                     {TUNE("fg", 1.0F), TUNE("ff", 0.1F)}, solver, context.serial());
-        labels.paste(cut, open.relative_to(near.corner()), open.corner());
-      }
-    });
-    return labels;
+    return verdicts;
   }
-
-  /// Each cell's log odds of its contest's high label; 0 where there was no contest.
-  [[nodiscard]] const Plane<float>& preference() const { return preference_; }
 
  private:
-  void open(int node, Contest contest, PixelCues& cues, PixelScorer& scorer) {
-    Buffer<float> scores;
-    if (contest.is_open()) {
-      const float* high = logits_[contest.high()];
-      const float* low = logits_[contest.low()];
-      const Table& table = cues.of(
-          node, [=](int other) { return high[other] - low[other]; },
-          census_.outlines[contest.high()], census_.outlines[contest.low()]);
-      scores = Buffer<float>(cues.count());
-      scorer.score(table, cues.count(), scores.data());
-    }
-    const float sure = TUNE("sure", 3.0F);
-    const float* score = scores.data();
-    for (const Span& span : scene_.mosaic.spans(node)) {
-      const std::uint8_t* seeds = prompt_.seeds.row(span.y);
-      std::uint8_t* lows = band_.low.row(span.y);
-      std::uint8_t* highs = band_.high.row(span.y);
-      float* preferences = preference_.row(span.y);
-      for (int x = span.begin; x < span.end; ++x) {
-        std::uint8_t low = contest.low();
-        std::uint8_t high = contest.high();
-        if (score != nullptr) {
-          const float value = preferences[x] = *score++;
-          low = value > sure ? contest.high() : low;
-          high = value < -sure ? contest.low() : high;
-        }
-        lows[x] = seeds[x] == unmarked ? low : seeds[x];
-        highs[x] = seeds[x] == unmarked ? high : seeds[x];
-      }
+  void score(int node, PixelCues& cues, PixelScorer& scorer, Plane<float>& odds) const {
+    const Contest contest = contests[node];
+    const float* high = logits[contest.high()];
+    const float* low = logits[contest.low()];
+    const Table& table = cues.of(
+        node, [=](int other) { return high[other] - low[other]; }, census.outlines[contest.high()],
+        census.outlines[contest.low()]);
+    Buffer<float> scores(cues.count());
+    scorer.score(table, cues.count(), scores.data());
+    const float* next = scores.data();
+    for (const Span& span : scene.mosaic.spans(node)) {
+      std::copy_n(next, span.end - span.begin, &odds(span.begin, span.y));
+      next += span.end - span.begin;
     }
   }
 
-  const Scene& scene_;
-  const Table& node_cues_;
-  const Weights& weights_;
-  const Prompt& prompt_;
-  const SeedCensus& census_;
-  const Table& logits_;
-  Band band_;
-  Plane<float> preference_;
+  void label(int node, Verdicts& verdicts) const {
+    const std::uint8_t low = contests[node].low();
+    const std::uint8_t high = contests[node].high();
+    for (const Span& span : scene.mosaic.spans(node)) {
+      const std::uint8_t* seeds = prompt.seeds.row(span.y);
+      const float* odds = verdicts.odds.row(span.y);
+      std::uint8_t* labels = verdicts.labels.row(span.y);
+      for (int x = span.begin, end = span.end; x < end; ++x) {
+        const std::uint8_t chosen = odds[x] > 0 ? high : low;
+        labels[x] = seeds[x] == unmarked ? chosen : seeds[x];
+      }
+    }
+  }
 };
 
 }  // namespace strokecut::fitted

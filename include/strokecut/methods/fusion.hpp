@@ -49,12 +49,12 @@ struct Fusion {
     const fitted::Table logits = label_logits(scene, prompt, census, options, context);
     context.begin_stage("pixels", 0.6);
     const auto contests = fitted::contests(scene.mosaic, logits, census.seeded);
-    fitted::PixelStage pixels(scene, scene.node_cues, options.weights, prompt, census, logits);
-    BytePlane labels = pixels.decide(
-        fitted::nodes_to_decide(scene.mosaic, prompt, census, contests), contests, context);
+    const fitted::PixelStage stage{scene,  scene.node_cues, options.weights, prompt,
+                                   census, logits,          contests};
+    auto [labels, odds] =
+        stage.decide(fitted::nodes_to_decide(scene.mosaic, prompt, census, contests), context);
     context.begin_stage("probabilities", 0.75);
-    return {std::move(labels),
-            fitted::probabilities(scene.mosaic, logits, contests, pixels.preference(), context),
+    return {std::move(labels), fitted::probabilities(scene.mosaic, logits, contests, odds, context),
             fitted::layer::rounds};
   }
 

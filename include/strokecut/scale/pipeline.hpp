@@ -185,7 +185,7 @@ struct Pipeline {
     context.begin_stage("full size", 0.8);
     const Patch cells{grid, {}, labels};
     const Grid pixels = Grid::of(grid.window);
-    if (scale.polish && !grid.is_full_size()) {
+    if (scale.polish) {
       const Polisher polisher{image, range_for(image, grid, scale), constraints, context};
       polisher.to_pixels(cells, part, out, origin);
     } else {
