@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstddef>
-#include <utility>
 
 #include "strokecut/core/buffer.hpp"
 #include "strokecut/core/context.hpp"
@@ -76,37 +75,66 @@ struct Shape {
 /// added to the output.
 enum class Finish { store, rectify, add };
 
+namespace detail {
+
+/// Calls `action(0)` to `action(Count - 1)` without a loop, so that arrays stay in registers.
+template <int Count, class Action>
+STROKECUT_INLINE void unrolled(const Action& action) {
+  if constexpr (Count > 0) {
+    unrolled<Count - 1>(action);
+    action(Count - 1);
+  }
+}
+
+/// The first `Packs` packs of every row of a product, `Height` rows at a time.
+template <int N, int Height, int Packs>
+STROKECUT_INLINE void multiply_columns(Operand left, Operand right, Shape shape, const float* bias,
+                                       Finish finish, Rows out) {
+  using Floats = simd::Floats<N>;
+  constexpr int pack = simd::pack_size;
+  for (int row = 0; row < shape.rows; row += Height) {
+    std::array<Floats, std::size_t{Height} * Packs> sums;
+    if (bias != nullptr) {
+      unrolled<Height * Packs>([&](int i) STROKECUT_KERNEL { at(sums, i) = Floats::load(bias + i % Packs * pack); });
+    }
+    const float* factors = left.data + row * left.row_step;
+    const float* values = right.data;
+    for (int k = 0; k < shape.depth; ++k, factors += left.column_step, values += right.row_step) {
+      unrolled<Height * Packs>([&](int i) STROKECUT_KERNEL {
+        at(sums, i) += Floats::load(values + i % Packs * pack) * factors[i / Packs * left.row_step];
+      });
+    }
+    unrolled<Height * Packs>([&](int i) STROKECUT_KERNEL {
+      float* target = out[row + i / Packs] + i % Packs * pack;
+      if (finish == Finish::rectify) {
+        at(sums, i) = larger(at(sums, i), 0.0F);
+      } else if (finish == Finish::add) {
+        at(sums, i) += Floats::load(target);
+      }
+      at(sums, i).store(target);
+    });
+  }
+}
+
+}  // namespace detail
+
 /// left · right, plus `bias` on every row if there is one. `right`'s columns must be adjacent.
 inline void multiply(Operand left, Operand right, Shape shape, const float* bias, Finish finish,
                      Rows out, simd::Lanes lanes) {
   simd::dispatch(lanes, [=]<int N>() STROKECUT_KERNEL {
-    using Floats = simd::Floats<N>;
-    constexpr int block = larger(1, N / 2);  // Eight registers of sums at every width.
-    for (int row = 0; row < shape.rows; row += block) {
-      for (int column = 0; column < shape.columns; column += simd::pack_size) {
-        const Floats start = bias != nullptr ? Floats::load(bias + column) : Floats();
-        const auto each_row = [](const auto& action) STROKECUT_KERNEL {
-          [&]<int... I>(std::integer_sequence<int, I...>) STROKECUT_KERNEL { (action(I), ...); }
-          (std::make_integer_sequence<int, block>());
-        };
-        std::array<Floats, std::size_t{block}> sums;
-        each_row([&](int i) STROKECUT_KERNEL { at(sums, i) = start; });
-        const float* factors = left.data + row * left.row_step;
-        for (int k = 0; k < shape.depth; ++k, factors += left.column_step) {
-          const Floats values = Floats::load(right.data + k * right.row_step + column);
-          each_row([&](int i)
-                       STROKECUT_KERNEL { at(sums, i) += values * factors[i * left.row_step]; });
-        }
-        each_row([&](int i) STROKECUT_KERNEL {
-          float* target = out[row + i] + column;
-          if (finish == Finish::rectify) {
-            at(sums, i) = larger(at(sums, i), 0.0F);
-          } else if (finish == Finish::add) {
-            at(sums, i) += Floats::load(target);
-          }
-          at(sums, i).store(target);
-        });
+    const auto columns_from = [&]<int Packs>(int column) STROKECUT_KERNEL {
+      detail::multiply_columns<N, larger(1, N / 2), Packs>(
+          left, {right.data + column, right.row_step}, shape, bias != nullptr ? bias + column : nullptr,
+          finish, out.from_column(column));
+    };
+    int column = 0;
+    if constexpr (N == 16) {  // Only AVX-512 has the registers for two packs of sums in a row.
+      for (; column + 2 * N <= shape.columns; column += 2 * N) {
+        columns_from.template operator()<2>(column);
       }
+    }
+    for (; column < shape.columns; column += simd::pack_size) {
+      columns_from.template operator()<1>(column);
     }
   });
 }
