@@ -4,6 +4,8 @@
 
 #include "strokecut/clustering/kmeans.hpp"
 #include "strokecut/graph/region_graph.hpp"
+#include "strokecut/maxflow/graph_cut.hpp"
+#include "strokecut/maxflow/grid_cut.hpp"
 #include "strokecut/methods/fusion.hpp"
 #include "strokecut/metrics/boundary.hpp"
 #include "strokecut/metrics/overlap.hpp"

@@ -1,158 +1,91 @@
 #pragma once
 
-// The residual network of a pixel grid, in row-major planes that vector kernels fill.
-
 #include <array>
-#include <bit>
+#include <cstddef>
 #include <cstdint>
 
-#include "strokecut/core/labels.hpp"
-#include "strokecut/graph/pixel_grid.hpp"
+#include "strokecut/core/simd.hpp"
+#include "strokecut/maxflow/wave_solver.hpp"
 
 namespace strokecut::detail {
 
-/// The positions of a byte's set bits, as a range.
-struct SetBits {
-  unsigned bits = 0;
-
-  [[nodiscard]] SetBits begin() const { return *this; }
-  [[nodiscard]] static SetBits end() { return {}; }
-  std::uint8_t operator*() const { return static_cast<std::uint8_t>(std::countr_zero(bits)); }
-  void operator++() { bits &= bits - 1; }
-  friend bool operator==(SetBits, SetBits) = default;
-};
-
-/// Arcs 0 to 3 follow `forward_steps`, and 4 to 7 lead back.
-class GridNetwork {
- public:
-  using Arc = std::uint8_t;
+/// A pixel grid as WaveSolver's Network: a view of row-major planes. Arcs 0 to 3 of a pixel follow
+/// `forward_steps`, along the edges that it owns, and arcs 4 to 7 lead the opposite ways.
+struct GridNetwork {
   using Flow = std::int32_t;
-  static constexpr Arc no_arc = 8;
 
-  void load(const GridEdges& weights, const Plane<float>& preference, const BytePlane& fixed,
-            float scale, bool keep_flow, const Context& context) {
-    count_ = static_cast<int>(fixed.area());
-    const int margin = divide_up(fixed.width() + 1, simd::pack_size) * simd::pack_size;
-    stride_ = divide_up(count_, simd::pack_size) * simd::pack_size + 2 * margin;
-    if (words_.size() < 10 * stride_) {
-      words_ = Buffer<Flow>(10 * stride_);
-      bytes_ = Buffer<std::uint8_t>(4 * stride_);
-    } else if (!keep_flow) {
-      std::fill_n(words_.data(), 10 * stride_, 0);
-    }
-    flow_ = words_.data() + margin;
-    capacity_ = flow_ + 4 * stride_;
-    excess_ = flow_ + 8 * stride_;
-    level_ = flow_ + 9 * stride_;
-    parent_ = bytes_.data() + margin;
-    leaving_ = parent_ + stride_;
-    entering_ = parent_ + 2 * stride_;
-    std::uint8_t* marks = parent_ + 3 * stride_;
-    std::copy(fixed.begin(), fixed.end(), marks);
-    for (int d = 0; d < 4; ++d) {
-      at(offsets_, d) = static_cast<int>(weights.offset(d));
-      at(offsets_, d + 4) = -at(offsets_, d);
-    }
-    const int count = count_;
-    for (int d = 0; d < weights.directions(); ++d) {
-      const float* weight = at(weights.along, d).data();
-      Flow* flow = flow_ + d * stride_;
-      Flow* capacity = capacity_ + d * stride_;
-      const int offset = at(offsets_, d);
-      simd::dispatch(context.lanes, [=]<int N>() STROKECUT_KERNEL {
-        using Ints = simd::Ints<N>;
-        for (int i = 0; i < count; i += simd::pack_size) {
-          const Ints limit = (simd::Floats<N>::load(weight + i) * scale + 0.5F).template to<Flow>();
-          const Ints from = rank<N>(marks + i);
-          const Ints to = rank<N>(marks + i + offset);
-          const Ints kept = larger(smaller(Ints::load(flow + i), limit), -limit);
-          limit.store(capacity + i, count - i);
-          if_equal(from, to, kept, if_less(to, from, limit, -limit)).store(flow + i, count - i);
-        }
-      });
-    }
-    const float* wish = preference.data();
-    simd::dispatch(context.lanes, [&, this]<int N>() STROKECUT_KERNEL {
-      using Ints = simd::Ints<N>;
-      for (int i = 0; i < count; i += simd::pack_size) {
-        Ints excess = simd::clamp(simd::Floats<N>::load(wish + i) * scale, -0x1p29F, 0x1p29F)
-                          .template to<Flow>();
-        Ints leaving;
-        Ints entering;
-        for (int d = 0; d < weights.directions(); ++d) {
-          const std::ptrdiff_t ahead = d * stride_ + i;
-          const std::ptrdiff_t behind = ahead - at(offsets_, d);
-          const Ints out = Ints::load(flow_ + ahead);
-          const Ints in = Ints::load(flow_ + behind);
-          const Ints out_limit = Ints::load(capacity_ + ahead);
-          const Ints in_limit = Ints::load(capacity_ + behind);
-          excess += in - out;
-          leaving |= if_less(out, out_limit, 1 << d, 0) | if_less(-in, in_limit, 16 << d, 0);
-          entering |= if_less(-out, out_limit, 1 << d, 0) | if_less(in, in_limit, 16 << d, 0);
-        }
-        const Ints own = rank<N>(marks + i);
-        if_equal(own, 0, excess, own).store(excess_ + i);
-        leaving.template to<std::uint8_t>().store(leaving_ + i);
-        entering.template to<std::uint8_t>().store(entering_ + i);
-      }
-    });
-  }
-
-  [[nodiscard]] int node_count() const { return count_; }
-  Flow& excess(int node) { return excess_[node]; }
-  int& level(int node) { return level_[node]; }
-  Arc& parent(int node) { return parent_[node]; }
-  [[nodiscard]] int head(int node, Arc arc) const { return node + offsets_[arc]; }
-  static Arc reverse(Arc arc) { return arc ^ 4U; }
+  int count = 0;
+  /// Nodes before the first pixel and after the last, so that every arc has a head.
+  int margin = 0;
+  std::array<int, 8> offsets = {};
+  /// An edge's capacity is its weight times this power of two, rounded down.
+  float scale = 1;
+  /// By direction and pixel.
+  std::array<const float*, 4> weights = {};
+  /// By direction and node: what passes from an edge's owner to its other end.
+  std::array<Flow*, 4> flows = {};
+  Flow* excesses = nullptr;
+  /// For each node, a bit for each arc that flow can leave by, and then one for each it can enter
+  /// by.
+  std::uint16_t* open_arcs = nullptr;
 
   template <int Way>
-  [[nodiscard]] SetBits open_arcs(int node) const {
-    return {(Way > 0 ? leaving_ : entering_)[node]};
+  static constexpr unsigned first_bit = Way == outward ? 0 : 8;
+
+  [[nodiscard]] int node_count() const { return count + 2 * margin; }
+  [[nodiscard]] Flow& excess(int node) const { return excesses[node]; }
+  [[nodiscard]] int head(int node, unsigned arc) const { return node + offsets[arc]; }
+  static int largest_degree() { return 8; }
+  static unsigned reverse(unsigned arc) { return arc ^ 4U; }
+
+  STROKECUT_INLINE void prefetch([[maybe_unused]] int node) const {
+#if defined(__GNUC__)
+    STROKECUT_UNROLL
+    for (std::size_t d = 0; d < 4; ++d) {
+      __builtin_prefetch(weights[d] + (node - margin));
+      __builtin_prefetch(flows[d] + node);
+    }
+#endif
+  }
+
+  template <int Way, class Visit>
+  STROKECUT_INLINE void for_arcs(int node, const Visit& visit) const {
+    const unsigned open = unsigned{open_arcs[node]} >> first_bit<Way>;
+    const int width = offsets[1];
+    // Written out, the heads are constant steps from three addresses. The heavier, straight edges
+    // come first, so that they become the parents.
+    visit(0U, node + 1, open & 1U);
+    visit(1U, node + width, open >> 1U & 1U);
+    visit(4U, node - 1, open >> 4U & 1U);
+    visit(5U, node - width, open >> 5U & 1U);
+    visit(2U, node + width + 1, open >> 2U & 1U);
+    visit(3U, node + width - 1, open >> 3U & 1U);
+    visit(6U, node - width - 1, open >> 6U & 1U);
+    visit(7U, node - width + 1, open >> 7U & 1U);
   }
 
   template <int Way>
-  [[nodiscard]] Flow residual(int node, Arc arc) const {
-    const std::ptrdiff_t edge = edge_of(node, arc);
-    return capacity_[edge] - (arc < 4 ? Way : -Way) * flow_[edge];
-  }
-
-  template <int Way>
-  bool push(int node, Arc arc, Flow amount) {
-    const unsigned full = residual<Way>(node, arc) == amount ? 1 : 0;
-    flow_[edge_of(node, arc)] += (arc < 4 ? Way : -Way) * amount;
-    std::uint8_t* along = Way > 0 ? leaving_ : entering_;
-    std::uint8_t* against = Way > 0 ? entering_ : leaving_;
+  [[nodiscard]] STROKECUT_INLINE Flow push(int node, unsigned arc, Flow most) const {
     const int other = head(node, arc);
-    along[node] &= static_cast<std::uint8_t>(~(full << arc));
-    against[other] &= static_cast<std::uint8_t>(~(full << reverse(arc)));
-    against[node] |= static_cast<std::uint8_t>(1U << arc);
-    along[other] |= static_cast<std::uint8_t>(1U << reverse(arc));
-    return full != 0;
+    const int owner = smaller(node, other);
+    const int sign = Way * (1 - static_cast<int>(arc >> 2U) * 2);
+    Flow& flow = flows[arc & 3U][owner];
+    const Flow room = static_cast<Flow>(weights[arc & 3U][owner - margin] * scale) - sign * flow;
+    const Flow amount = smaller(most, room);
+    flow += sign * amount;
+    mark<Way>(node, arc, room <= most);
+    mark<-Way>(other, reverse(arc), room <= most);
+    return amount;
   }
 
  private:
-  template <int N>
-  STROKECUT_INLINE static simd::Ints<N> rank(const std::uint8_t* marks) {
-    const auto mark = simd::Pack<std::uint8_t, N>::load(marks).template to<std::int32_t>();
-    return if_less(mark, 2, mark + mark - 1, 0);
+  /// Flow has passed an arc this Way: it can now pass back, and perhaps no longer this way.
+  template <int Way>
+  STROKECUT_INLINE void mark(int node, unsigned arc, bool full) const {
+    const unsigned opened = 1U << first_bit<-Way> << arc;
+    const unsigned closed = static_cast<unsigned>(full) << first_bit<Way> << arc;
+    open_arcs[node] = static_cast<std::uint16_t>((open_arcs[node] | opened) & ~closed);
   }
-
-  [[nodiscard]] std::ptrdiff_t edge_of(int node, Arc arc) const {
-    return (arc & 3) * stride_ + (arc < 4 ? node : head(node, arc));
-  }
-
-  Buffer<Flow> words_;
-  Buffer<std::uint8_t> bytes_;
-  int count_ = 0;
-  std::ptrdiff_t stride_ = 0;
-  std::array<int, 8> offsets_ = {};
-  Flow* flow_ = nullptr;
-  Flow* capacity_ = nullptr;
-  Flow* excess_ = nullptr;
-  int* level_ = nullptr;
-  Arc* parent_ = nullptr;
-  std::uint8_t* leaving_ = nullptr;
-  std::uint8_t* entering_ = nullptr;
 };
 
 }  // namespace strokecut::detail
