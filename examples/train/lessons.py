@@ -61,7 +61,7 @@ class Teacher:
     def follow_up(self, lesson: Lesson, logits: Array, may_restart: bool) -> Lesson | None:
         """A correction of the model's answer, or another prompt of the kind on the same picture."""
         truth, kind, prompt = lesson.truth, lesson.kind, None
-        odds = {"many": 0, "band": 0, "click": 1}.get(kind, 0.45 if may_restart else 0.3)
+        odds = {"many": 0, "band": 0, "click": 1}.get(kind, 0.4 if may_restart else 0.35)
         if self.rng.random() < odds:
             prompt = prompts.correction(lesson.prompt, truth, lesson.mask(logits), self.rng)
         elif may_restart and kind != "box":
@@ -96,10 +96,10 @@ class Teacher:
                 return None
             box = prompts.box_round(photo.truth == 1, rng)
             if kind in ("box", "band", "lasso") or rng.random() < 0.15:
-                margin = max(8, round(np.sqrt(np.prod(box[2:] - box[:2])) * rng.uniform(0.1, 0.3)))
+                margin = max(8, round(np.sqrt(np.prod(box[2:] - box[:2])) * rng.uniform(0.07, 0.25)))
                 window = (box + margin * np.array([-1, -1, 1, 1])).clip(0, np.tile(size, 2))
         part = np.s_[window[1] : window[3], window[0] : window[2]]
-        cells = round(WORKING_CELLS * np.exp(rng.choice([0.1, -0.6, -1.5, -4], p=[0.6, 0.27, 0.1, 0.03]) * rng.uniform(0.5, 1.2)))
+        cells = round(WORKING_CELLS * np.exp(rng.choice([-0.05, -0.6, -1.5, -4], p=[0.5, 0.37, 0.1, 0.03]) * rng.uniform(0.5, 1.2)))
         picture = Picture(self.bridge, photo.rgb[part], cells, int(rng.integers(800, 1250)))
         truth = on_cells(photo.truth[part], picture.node_of_cell.shape)
         if kind != "many" and np.count_nonzero(truth == 1) < 20:

@@ -148,11 +148,12 @@ def click(marks: Array, truth: Array, wrong: Array, label: int, rng: Rng) -> Non
     end = point
     if rng.random() < 0.35:
         point, end = pick(distances * distances * distances, 2, rng)
-    ink, radius = np.zeros_like(marks), round(extent(truth) * rng.uniform(0.004, 0.018))
+    ink, radius = np.zeros_like(marks), round(extent(truth) * rng.uniform(0.004, 0.022))
     cv2.circle(ink, point.tolist(), radius, [1], -1)
     if rng.random() < 0.5:
-        cv2.line(ink, point.tolist(), end.tolist(), [1], radius + 1)
-    marks[(ink > 0) & wrong] = label
+        stroke = cv2.line(np.zeros_like(marks), point.tolist(), end.tolist(), [1], radius + 1)
+        ink |= stroke & wrong
+    marks[ink > 0] = label  # A dot on a thin error spills over, as people's do.
 
 
 def first_click(truth: Array, rng: Rng) -> Array:
@@ -173,7 +174,7 @@ def correction(prompt: Prompt, truth: Array, mask: Array, rng: Rng) -> Prompt | 
     free = prompt.marks == UNMARKED
     errors = [(truth == label) & (mask != label) & free for label in (0, 1)]
     depths = [depth(wrong).max() for wrong in errors]
-    if max(depths) < max(1.5, 0.008 * extent(truth)):
+    if max(depths) < 1.5:
         return None
     label, marks = int(depths[1] > depths[0]), prompt.marks.copy()
     click(marks, truth, errors[label], label, rng)
