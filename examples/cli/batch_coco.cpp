@@ -25,7 +25,9 @@ const Json& field(const Json& object, const char* name) {
 /// Tools that draw only boxes leave the field out, or write null, "", [] or [[]].
 bool has_mask(const Json& annotation) {
   const Json& mask = field(annotation, "segmentation");
-  const auto is_blank = [](const Json& part) { return part.empty() || part == ""; };
+  const auto is_blank = [](const Json& part) {
+    return part.is_string() ? part.get_ref<const std::string&>().empty() : part.empty();
+  };
   return !std::all_of(mask.begin(), mask.end(), is_blank);
 }
 

@@ -1,7 +1,8 @@
 #include "cli/fingerprint.hpp"
 
-#include <fstream>
 #include <functional>
+
+#include "common/text.hpp"
 
 namespace strokecut::app {
 
@@ -27,10 +28,10 @@ void Fingerprint::add_contents(const std::filesystem::path& file) {
   if (!std::filesystem::is_regular_file(file, ignored)) {
     return add(file.empty() ? "not given" : "not there");
   }
-  std::ifstream stream(file, std::ios::binary);
-  for (std::string block(1 << 16, '\0'); stream;) {
-    stream.read(block.data(), static_cast<std::streamsize>(block.size()));
-    add(std::string_view(block.data(), static_cast<std::size_t>(stream.gcount())));
+  try {
+    for_each_block(file, [&](std::string_view block) { add(block); });
+  } catch (const Error&) {
+    add("unreadable");  // Loading it will give the cause.
   }
 }
 

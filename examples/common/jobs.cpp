@@ -67,6 +67,12 @@ Job job_from(const Cells& header, const Cells& cells, int row,
   return job;
 }
 
+void check_row_count(std::ptrdiff_t rows) {
+  if (rows > max_job_rows) {
+    throw Error("it is past the limit of " + std::to_string(max_job_rows) + " lines");
+  }
+}
+
 std::vector<Job> parse_jobs(std::string_view text, const std::filesystem::path& folder) {
   for (const char delimiter : {',', ';', '\t', '|'}) {
     CsvReader reader(text, delimiter);
@@ -74,15 +80,9 @@ std::vector<Job> parse_jobs(std::string_view text, const std::filesystem::path& 
     if (!header) {
       continue;
     }
-    Cells cells;
-    CsvReader counter = reader;
-    for (int rows = 1; counter.next(cells); ++rows) {
-      if (rows > max_job_rows) {
-        throw Error("it is past the limit of " + std::to_string(max_job_rows) + " rows");
-      }
-    }
     std::vector<Job> jobs;
-    while (reader.next(cells)) {
+    for (Cells cells; reader.next(cells);) {
+      check_row_count(reader.row());
       jobs.push_back(job_from(*header, cells, reader.row(), folder));
     }
     require(!jobs.empty(), "it has no rows below the header");
@@ -99,7 +99,10 @@ std::string Job::description() const {
 }
 
 std::vector<Job> load_jobs(const std::filesystem::path& list) {
-  const std::string text = load_text(list, max_job_list_megabytes);
+  std::ptrdiff_t lines = 0;
+  const std::string text = load_text(list, max_job_list_megabytes, [&](std::string_view block) {
+    check_row_count(lines += std::count(block.begin(), block.end(), '\n'));
+  });
   return detail::reading(list, [&] { return parse_jobs(text, list.parent_path()); });
 }
 

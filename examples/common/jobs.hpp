@@ -10,7 +10,8 @@
 
 namespace strokecut::app {
 
-inline constexpr int max_job_rows = 1'000'000;
+/// A spreadsheet's limit. The header and blank rows count.
+inline constexpr int max_job_rows = 1'048'576;
 inline constexpr int max_job_list_megabytes = 500;
 
 struct Job {

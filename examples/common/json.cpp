@@ -10,28 +10,34 @@
 namespace strokecut::app {
 namespace {
 
-/// Done on the text, so that a file of nothing but brackets costs no memory.
-void check_json_depth(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char character = text[i];
-    if (character == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      i += character == '\\' ? 1 : 0;
-    } else if (character == ']' || character == '}') {
-      --depth;
-    } else if ((character == '[' || character == '{') && ++depth > max_json_depth) {
-      throw Error("the JSON is nested more than " + std::to_string(max_json_depth) + " deep");
+/// Works on the text, in pieces, so that a file of nothing but brackets costs no memory.
+class DepthCheck {
+ public:
+  void operator()(std::string_view text) {
+    for (const char character : text) {
+      if (in_string_) {
+        in_string_ = escaped_ || character != '"';
+        escaped_ = !escaped_ && character == '\\';
+      } else if (character == '"') {
+        in_string_ = true;
+      } else if (character == ']' || character == '}') {
+        --depth_;
+      } else if ((character == '[' || character == '{') && ++depth_ > max_json_depth) {
+        throw Error("the JSON is nested more than " + std::to_string(max_json_depth) + " deep");
+      }
     }
   }
-}
+
+ private:
+  int depth_ = 0;
+  bool in_string_ = false;
+  bool escaped_ = false;
+};
 
 }  // namespace
 
 Json parse_json(std::string_view text) {
-  check_json_depth(text);
+  DepthCheck()(text);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
@@ -43,7 +49,7 @@ Json parse_json(std::string_view text) {
 }
 
 Json load_json(const std::filesystem::path& path, std::size_t most_megabytes) {
-  const std::string text = load_text(path, most_megabytes);
+  const std::string text = load_text(path, most_megabytes, DepthCheck());
   return detail::reading(path, [&] { return parse_json(text); });
 }
 

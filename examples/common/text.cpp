@@ -1,25 +1,49 @@
 #include "common/text.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include "strokecut/core/error.hpp"
 #include "strokecut/io/input.hpp"
 
 namespace strokecut::app {
 
-std::string load_text(const std::filesystem::path& path, std::size_t most_megabytes) {
-  return detail::reading(path, [&] {
-    const std::size_t most_bytes = most_megabytes * 1'000'000;
-    detail::Input input(path);
-    const bool known_too_long =
-        std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > most_bytes;
-    if (known_too_long || input.peek(most_bytes + 1).size() > most_bytes) {
+void for_each_block(const std::filesystem::path& path, const BlockVisitor& visit) {
+  std::ifstream stream = detail::open_input(path);
+  for (std::string block(1 << 16, '\0'); stream;) {
+    stream.read(block.data(), static_cast<std::streamsize>(block.size()));
+    require(!stream.bad(), "the system failed to read it");
+    visit({block.data(), static_cast<std::size_t>(stream.gcount())});
+  }
+}
+
+std::string load_text(const std::filesystem::path& path, std::size_t most_megabytes,
+                      const BlockVisitor& check) {
+  const auto check_length = [&](std::uintmax_t bytes) {
+    if (bytes > most_megabytes * 1'000'000) {
       throw Error("it is past the limit of " + std::to_string(most_megabytes) + " MB");
     }
-    input.take(input.peek(3) == "\xEF\xBB\xBF" ? 3 : 0);
-    const std::string_view text = input.take(most_bytes);
-    require(text.find('\0') == std::string_view::npos, "it is not UTF-8 text: save it as UTF-8");
-    return std::string(text);
+  };
+  const auto check_block = [&](std::string_view block) {
+    require(block.find('\0') == std::string_view::npos, "it is not UTF-8 text: save it as UTF-8");
+    check(block);
+  };
+  return detail::reading(path, [&] {
+    std::string text;
+    std::error_code unsized;  // A pipe has no size, and can be read only once.
+    if (const std::uintmax_t size = std::filesystem::file_size(path, unsized); !unsized) {
+      check_length(size);
+      for_each_block(path, check_block);
+      text.reserve(size);
+    }
+    for_each_block(path, [&](std::string_view block) {
+      if (unsized) {
+        check_block(block);
+      }
+      check_length(text.append(block).size());
+    });
+    text.erase(0, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    return text;
   });
 }
 

@@ -2,13 +2,21 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace strokecut::app {
 
+using BlockVisitor = std::function<void(std::string_view)>;
+
+/// Shows a file's bytes in order, a small block at a time.
+void for_each_block(const std::filesystem::path& path, const BlockVisitor& visit);
+
 /// A UTF-8 file's text, without a byte order mark. Throws if it is longer than `most_megabytes`.
-std::string load_text(const std::filesystem::path& path, std::size_t most_megabytes);
+/// `check` sees every block first, so that a file which it refuses costs no memory.
+std::string load_text(const std::filesystem::path& path, std::size_t most_megabytes,
+                      const BlockVisitor& check);
 
 /// Without the spaces at both ends, non-breaking ones included.
 std::string_view trimmed(std::string_view text);

@@ -56,7 +56,7 @@ TEST_CASE("a list that cannot be understood is refused with the cause") {
   for (int i = 0; i <= app::max_job_rows; ++i) {
     rows += "a\n";
   }
-  CHECK(mentions(error_for(rows), "limit of 1000000 rows"));
+  CHECK(mentions(error_for(rows), "limit of 1048576 lines"));
   std::filesystem::resize_file(folder / "jobs.csv", app::max_job_list_megabytes * 1'000'000UL + 1);
   CHECK(mentions(error_of([&] { app::load_jobs(folder / "jobs.csv"); }), " MB"));
 }

@@ -53,7 +53,7 @@ TEST_CASE("every kind of grey or colour PNG gives its samples") {
 
 TEST_CASE("a palette PNG gives its colours and transparency") {
   const std::string chunks =
-      png_chunk("PLTE", "\x0A\x14\x1E\x28\x32\x3C") + png_chunk("tRNS", "\x46");
+      png_chunk("PLTE", "\x0A\x14\x1E\x28\x32\x3C") + png_chunk("tRNS", big_endian(70, 1));
   const PngKind kind{PngKind::palette, GENERATE(1, 2, 4, 8), GENERATE(false, true), chunks};
   const auto index = [](int x, int y, int) { return (x + y / 2) % 2; };
   const auto expected = [&](int x, int y, int channel) {
@@ -133,7 +133,7 @@ TEST_CASE("a file's name does not matter") {
 TEST_CASE("what is not an image is refused with its name and the cause") {
   const Scratch folder;
   const auto error_for = [](const std::filesystem::path& path) {
-    const std::string text = error_of([&] { load_image(path); });
+    std::string text = error_of([&] { load_image(path); });
     CHECK(mentions(text, path.string()));
     return text;
   };

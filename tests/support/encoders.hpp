@@ -144,10 +144,10 @@ inline std::string jpeg_file(Size size, const JpegKind& kind, const SampleAt& sa
                       static_cast<unsigned>(segment.size()));
   }
   for (int y = 0; y < size.height; ++y) {
-    std::vector<JSAMPLE> row;
-    for (int i = 0; i < size.width * encoder.input_components; ++i) {
-      row.push_back(static_cast<JSAMPLE>(
-          sample_at(i / encoder.input_components, y, i % encoder.input_components)));
+    const int channels = encoder.input_components;
+    Buffer<JSAMPLE> row(size.width * channels);
+    for (int i = 0; i < row.size(); ++i) {
+      row[i] = static_cast<JSAMPLE>(sample_at(i / channels, y, i % channels));
     }
     JSAMPROW pointer = row.data();
     jpeg_write_scanlines(&encoder, &pointer, 1);

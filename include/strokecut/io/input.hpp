@@ -15,6 +15,16 @@
 
 namespace strokecut::detail {
 
+inline std::ifstream open_input(const std::filesystem::path& path) {
+  std::error_code ignored;
+  require(!std::filesystem::is_directory(path, ignored), "it is a folder");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw Error(std::generic_category().message(errno));
+  }
+  return file;
+}
+
 /// The bytes of a file, a pipe or a piece of memory. A file is read only as far as it is asked for,
 /// so that refusing a huge one by its header costs nothing.
 class Input {
@@ -22,14 +32,7 @@ class Input {
   explicit Input(std::span<const std::byte> memory)
       : known_(reinterpret_cast<const char*>(memory.data()), memory.size()) {}
 
-  explicit Input(const std::filesystem::path& path) {
-    std::error_code ignored;
-    require(!std::filesystem::is_directory(path, ignored), "it is a folder");
-    file_.open(path, std::ios::binary);
-    if (!file_) {
-      throw Error(std::generic_category().message(errno));
-    }
-  }
+  explicit Input(const std::filesystem::path& path) : file_(open_input(path)) {}
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input() = default;

@@ -18,9 +18,10 @@ class NearestSite {
   NearestSite(const std::vector<Point>& sites, int width)
       : columns_(static_cast<std::size_t>(width)) {
     require(!sites.empty(), "there is no site to be near");
-    for (auto site = sites.rbegin(); site != sites.rend(); ++site) {
-      require(site->x >= 0 && site->x < width, "a site lies outside the width");
-      at(columns_, site->x).push_back(site->y);
+    for (std::size_t left = sites.size(); left > 0; --left) {
+      const Point site = sites[left - 1];
+      require(site.x >= 0 && site.x < width, "a site lies outside the width");
+      at(columns_, site.x).push_back(site.y);
     }
   }
 
