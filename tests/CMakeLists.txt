@@ -45,3 +45,8 @@ if(TARGET strokecut_common AND JPEG_FOUND)
 else()
   message(STATUS "Not testing files or the command: that needs the examples and libjpeg")
 endif()
+
+find_package(OpenCV QUIET COMPONENTS core imgproc)
+if(OpenCV_FOUND)
+  strokecut_add_tests(opencv FOLDERS opencv LIBRARIES opencv_core opencv_imgproc)
+endif()

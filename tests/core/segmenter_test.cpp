@@ -2,31 +2,10 @@
 
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
+#include "support/warmth.hpp"
 
 namespace strokecut::test {
 namespace {
-
-/// A user's own method: whatever is redder than it is blue is the object.
-struct Warmth {
-  struct Options {
-    Scale scale;
-  };
-  using Prepared = ColourPlanes;
-
-  static Prepared prepare(Canvas canvas, const Options&, const Context&) {
-    return std::move(canvas.rgb);
-  }
-
-  static Estimate run(const Prepared& rgb, const Prompt& prompt, const Options&, const Context&) {
-    Estimate estimate{prompt.seeds};
-    for (std::ptrdiff_t i = 0; i < estimate.labels.area(); ++i) {
-      if (estimate.labels[i] == unmarked) {
-        estimate.labels[i] = rgb[i][0] > rgb[i][2] ? 1 : 0;
-      }
-    }
-    return estimate;
-  }
-};
 
 TEST_CASE("A method written outside the library plugs into Segmenter") {
   const Shape object = disc({50, 40}, 20);
@@ -49,6 +28,32 @@ TEST_CASE("A correction changes only the patch that it touches") {
   const Result result = segmenter.refine(seeds, Result::from_mask(LabelMap(seeds.size())));
   CHECK(overlap(result.labels, left) == 1);
   CHECK(result.changed == Rect{10, 25, 31, 31});
+}
+
+TEST_CASE("A method's malformed answer is an error, not a wild read") {
+  struct Careless : Warmth {
+    static Estimate run(const Prepared&, const Prompt& prompt, const Options&, const Context&) {
+      return {prompt.seeds};
+    }
+  };
+  Segmenter<Careless> segmenter(scene({20, 20}, disc({10, 10}, 5)));
+  Seeds seeds(segmenter.image().size());
+  seeds.set_region(Rect{2, 2, 16, 16});
+  CHECK(mentions(error_of([&] { segmenter.run(seeds); }), "unknown label"));
+}
+
+TEST_CASE("Taking part of a prompt back starts again from what is left") {
+  const Shape object = disc({50, 40}, 20);
+  Segmenter<Warmth> segmenter(scene({100, 80}, object));
+  Seeds seeds(segmenter.image().size());
+  seeds.set_region(Rect{20, 10, 30, 60});
+  seeds.add_stroke(background, {{40, 40}}, 4);
+  Result result = segmenter.run(seeds);
+  seeds.erase({{40, 40}}, 6);
+  result = segmenter.refine(seeds, std::move(result));
+  CHECK(result.labels(40, 40) == foreground);
+  seeds.set_region(Rect{20, 10, 60, 60});
+  CHECK(overlap(segmenter.refine(seeds, std::move(result)).labels, object) == 1);
 }
 
 }  // namespace

@@ -120,7 +120,9 @@ inline void measure_borders(const Scene& scene, Table& cues, simd::Lanes lanes) 
   const Plane<std::int32_t>& nodes = scene.superpixels.labels;
   BorderMeter meter(scene, cues, lanes);
   Buffer<int> edge_to(scene.mosaic.count());
-  Buffer<Point> floor(nodes.area() + 1);
+  const float largest = *std::max_element(scene.mosaic.mass.begin(), scene.mosaic.mass.end());
+  Buffer<Point> floor(static_cast<int>(largest * square(scene.mosaic.side)) +
+                      2);  // A node's lower border.
   for (int node = 0; node < scene.mosaic.count(); ++node) {
     for (const auto& neighbour : scene.mosaic.graph.neighbours(node)) {
       edge_to[neighbour.region] = neighbour.edge;

@@ -8,19 +8,36 @@
 
 namespace strokecut::fitted {
 
-/// A row for each label: the share of each node's pixels that have it in `labels`.
-inline Table label_shares(const Scene& scene, const BytePlane& labels, int label_count) {
-  Table shares(label_count, scene.mosaic.count());
-  for (int node = 0; node < scene.mosaic.count() && !labels.empty(); ++node) {
-    const float unit = 1 / scene.mosaic.area(node);
-    for (const Span& span : scene.mosaic.spans(node)) {
-      const std::uint8_t* row = labels.row(span.y);
-      for (int x = span.begin, end = 0; x < span.end; x = end) {
-        end = end_of_stretch(row, x, span.end);
-        if (row[x] < label_count) {
-          shares[row[x]][node] += static_cast<float>(end - x) * unit;
-        }
+/// A row for each label: the share of each node's pixels that have it in `labels`. Pixels with the
+/// value `usual` are not visited, so it is best the commonest; if it is a label, it gets the rest.
+inline Table label_shares(const Scene& scene, const BytePlane& labels, int label_count,
+                          std::uint8_t usual = unmarked) {
+  const int count = scene.mosaic.count();
+  Table shares(label_count, count);
+  if (labels.empty()) {
+    return shares;
+  }
+  Buffer<int> pixels(std::ptrdiff_t{label_count} * count);
+  for (int y = 0; y < labels.height(); ++y) {
+    const std::uint8_t* row = labels.row(y);
+    const std::int32_t* nodes = scene.superpixels.labels.row(y);
+    for (int x = 0, end = 0; x < labels.width(); x = end) {
+      end = end_of_stretch(row, x, labels.width());
+      if (row[x] != usual) {
+        int* tally = &pixels[std::ptrdiff_t{row[x]} * count];
+        std::for_each(nodes + x, nodes + end, [tally](int node) { ++tally[node]; });
       }
+    }
+  }
+  for (int node = 0; node < count; ++node) {
+    float rest = 1;
+    for (int label = 0; label < label_count; ++label) {
+      shares[label][node] =
+          static_cast<float>(pixels[label * count + node]) / scene.mosaic.area(node);
+      rest -= shares[label][node];
+    }
+    if (usual < label_count) {
+      shares[usual][node] = rest;
     }
   }
   return shares;
@@ -59,8 +76,8 @@ struct SeedCensus {
 
   SeedCensus(const Scene& scene, const Prompt& prompt)
       : seeded(label_shares(scene, prompt.seeds, prompt.label_count)),
-        drawn(label_shares(scene, prompt.drawn, 2)),
-        previous(label_shares(scene, prompt.previous, prompt.label_count)),
+        drawn(label_shares(scene, prompt.drawn, 2, 0)),
+        previous(label_shares(scene, prompt.previous, prompt.label_count, 0)),
         corrected(label_shares(scene, prompt.corrections, prompt.label_count)),
         outlines(seed_outlines(prompt.seeds, prompt.label_count)) {}
 };

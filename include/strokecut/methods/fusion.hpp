@@ -76,6 +76,10 @@ struct Fusion {
                               {scene.mosaic, scene.palette, scene.bank}, context.serial());
       std::transform(own.begin(), own.end(), logits[first + turn],
                      [=](float z) { return gain * z; });
+      for (int node = 0; node < own.size() && !prompt.previous.empty(); ++node) {
+        logits[first + turn][node] +=
+            gain * TUNE("hold", 0.0F) * (2 * census.previous[first + turn][node] - 1);
+      }
     });
     return logits;
   }

@@ -37,14 +37,24 @@ class ThinPartTracer {
     if (object_colours_.empty() || background_colours_.empty()) {
       return;
     }
-    for (const auto& [from, to] : boundary_steps()) {
-      if (labels_(to) == 0 && budget_ > 0) {
-        follow(to, labels_(from));
+    constexpr int strip = 128;
+    std::vector<std::vector<Step>> starts(
+        static_cast<std::size_t>(divide_up(window_.height, strip)));
+    context_.for_ranges(window_.height, strip, [&](int begin, int end) {
+      at(starts, begin / strip) = likely_starts(window_.y + begin, window_.y + end);
+    });
+    for (const std::vector<Step>& steps : starts) {
+      for (const Step& step : steps) {
+        if (labels_(step.to) == 0 && budget_ > 0) {
+          follow(step.to, labels_(step.from));
+        }
       }
     }
   }
 
  private:
+  static constexpr float clearly_like = 3;
+
   struct Step {
     Point from, to;
   };
@@ -87,15 +97,16 @@ class ThinPartTracer {
     return kept;
   }
 
-  /// From the object to the background, across each piece of the boundary.
-  [[nodiscard]] std::vector<Step> boundary_steps() const {
+  /// The steps across the boundary, in these rows, that land on a colour of the object's.
+  [[nodiscard]] std::vector<Step> likely_starts(int top, int bottom) const {
     std::vector<Step> steps;
     const auto add = [&](Point a, Point b) {
-      if ((labels_(a) == 0) != (labels_(b) == 0)) {
-        steps.push_back(labels_(a) == 0 ? Step{b, a} : Step{a, b});
+      const Step step = labels_(a) == 0 ? Step{b, a} : Step{a, b};
+      if (labels_(step.from) != 0 && labels_(step.to) == 0 && likeness(step.to) > clearly_like) {
+        steps.push_back(step);
       }
     };
-    for (int y = window_.y; y < window_.bottom(); ++y) {
+    for (int y = top; y < bottom; ++y) {
       const std::uint8_t* below = labels_.row(smaller(y + 1, window_.bottom() - 1));
       for (int x = window_.x, end = 0; x < window_.right(); x = end) {
         end = end_of_stretch(labels_.row(y), x, window_.right());
@@ -114,8 +125,7 @@ class ThinPartTracer {
 
   /// How like the object a colour is: the squared distance to the background's colours over that to
   /// the object's, which a floor keeps low where the two are close.
-  [[nodiscard]] float likeness(Point p) {
-    --budget_;
+  [[nodiscard]] float likeness(Point p) const {
     const Colour colour = colour_at(p);
     const auto nearest = [&](const std::vector<Colour>& centres) {
       float least = 1e30F;
@@ -144,6 +154,7 @@ class ThinPartTracer {
              width <= widest_ && Rect::of(labels_.size()).contains(q) && likeness(q) > 0.5F;
              q = q + way) {
           ++width;
+          --budget_;
         }
       }
       if (width <= widest_) {
@@ -159,9 +170,10 @@ class ThinPartTracer {
     trail_.clear();
     Rect bounds;
     const auto enter = [&](Point p) {
-      if (is_free(p) && likeness(p) > TUNE("lk", 3.0F) &&
+      if (is_free(p) && likeness(p) > clearly_like &&
           (Rect{start.x, start.y, 1, 1}.grown(root).contains(p) || is_narrow(p))) {
         labels_(p) = label;
+        --budget_;
         trail_.push_back(p);
         bounds = hull(bounds, {p.x, p.y, 1, 1});
       }
