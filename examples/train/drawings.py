@@ -11,7 +11,10 @@ Rng = np.random.Generator
 
 def blank(colour: Array, rng: Rng) -> Photo:
     height, width = rng.integers(180, 400, 2)
-    return Photo(np.tile(np.full((1, width, 3), colour, np.uint8), (height, 1, 1)), np.zeros((height, width), np.uint8))
+    return Photo(
+        np.tile(np.full((1, width, 3), colour, np.uint8), (height, 1, 1)),
+        np.zeros((height, width), np.uint8),
+    )
 
 
 def any_colour(rng: Rng) -> list[int]:
@@ -22,9 +25,13 @@ def blob(centre: Array, radius: float, roughness: float, rng: Rng) -> Array:
     """The corners of a round, angular or wavy shape."""
     corners = 48 if roughness < 0.1 or rng.random() < 0.6 else rng.integers(3, 8)
     angles = np.linspace(0, 2 * np.pi, corners, endpoint=False) + rng.uniform(0, 7)
-    waves = sum(rng.normal(0, roughness / k) * np.cos(k * angles + rng.uniform(0, 7)) for k in (2, 3, 5))
+    waves = sum(
+        rng.normal(0, roughness / k) * np.cos(k * angles + rng.uniform(0, 7)) for k in (2, 3, 5)
+    )
     reach = radius * np.exp(waves)
-    return (centre + reach[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])).astype(np.int32)
+    return (centre + reach[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])).astype(
+        np.int32
+    )
 
 
 def fill(scene: Photo, corners: Array, colour: list[int], label: int, outline: int = 0) -> None:
@@ -36,7 +43,11 @@ def fill(scene: Photo, corners: Array, colour: list[int], label: int, outline: i
 
 
 def softened(scene: Photo, noise: float, rng: Rng) -> Photo:
-    rgb = cv2.GaussianBlur(scene.rgb, (0, 0), rng.uniform(0.3, 1.0)) if rng.random() < 0.7 else scene.rgb
+    rgb = (
+        cv2.GaussianBlur(scene.rgb, (0, 0), rng.uniform(0.3, 1.0))
+        if rng.random() < 0.7
+        else scene.rgb
+    )
     return Photo(noisy(rgb, noise, rng) if noise else rgb, scene.truth)
 
 
@@ -49,11 +60,18 @@ def clip_art(rng: Rng) -> Photo:
     for _ in range(rng.integers(0, 5)):
         place, reach = size * rng.uniform(-0.1, 1.1, 2), size.min() * rng.uniform(0.05, 0.5)
         if reach > 1.5 * radius or np.hypot(*(place - centre)) > 1.2 * radius + reach:
-            fill(scene, blob(place, reach, 0.3, rng), colour if reach < radius else any_colour(rng), 0)
+            fill(
+                scene,
+                blob(place, reach, 0.3, rng),
+                colour if reach < radius else any_colour(rng),
+                0,
+            )
     behind = scene.rgb.copy()
     fill(scene, blob(centre, radius, rng.uniform(0, 0.4), rng), colour, 1, outline)
     for _ in range(rng.choice([0, 0, 1, 2, 4])):
-        part = blob(centre + rng.uniform(-0.7, 0.7, 2) * radius, radius * rng.uniform(0.15, 0.6), 0.4, rng)
+        part = blob(
+            centre + rng.uniform(-0.7, 0.7, 2) * radius, radius * rng.uniform(0.15, 0.6), 0.4, rng
+        )
         fill(scene, part, any_colour(rng), 1, outline)
     if rng.random() < 0.3:
         fill(scene, blob(centre, radius * rng.uniform(0.25, 0.7), 0.05, rng), colour, 0)
@@ -64,15 +82,19 @@ def clip_art(rng: Rng) -> Photo:
 def page(source: Photo, rng: Rng) -> Photo:
     """A picture or a stamp among lines of print."""
     scene = blank(rng.integers(215, 256) - np.array([0, 2, 8]) * rng.integers(0, 3), rng)
-    height, width = scene.truth.shape
+    height = len(scene.truth)
     step, ink = int(rng.integers(8, 20)), [int(rng.integers(0, 90))] * 3
     for y in range(step, height, step):
         text = "".join(rng.choice(list("etaoinshrdlu   "), 90))
-        cv2.putText(scene.rgb, text, (8, y), cv2.FONT_HERSHEY_SIMPLEX, step / 38, ink, 1, cv2.LINE_AA)
+        cv2.putText(
+            scene.rgb, text, (8, y), cv2.FONT_HERSHEY_SIMPLEX, step / 38, ink, 1, cv2.LINE_AA
+        )
     figure = Photo(scene.rgb.copy(), scene.truth)
     framed = Photo(source.rgb, np.ones_like(source.truth)) if rng.random() < 0.5 else source
     paste(figure, framed, 1, rng)
-    gap = cv2.dilate(figure.truth, np.ones((int(rng.integers(1, 20)),) * 2, np.uint8)) > figure.truth
+    gap = (
+        cv2.dilate(figure.truth, np.ones((int(rng.integers(1, 20)),) * 2, np.uint8)) > figure.truth
+    )
     figure.rgb[gap] = scene.rgb[0, 0]
     return softened(figure, rng.uniform(0, 5), rng)
 
@@ -83,7 +105,9 @@ def product(source: Photo, rng: Rng) -> Photo:
     paste(scene, source, 1, rng)
     shadow = np.roll(scene.truth, rng.integers(0, 12, 2), (0, 1)).astype(np.float32)
     shadow = cv2.GaussianBlur(shadow, (0, 0), rng.uniform(2, 7)) * (scene.truth == 0)
-    return Photo((scene.rgb * (1 - rng.uniform(0, 0.4) * shadow[..., None])).astype(np.uint8), scene.truth)
+    return Photo(
+        (scene.rgb * (1 - rng.uniform(0, 0.4) * shadow[..., None])).astype(np.uint8), scene.truth
+    )
 
 
 def cells(rng: Rng) -> Photo:
@@ -97,10 +121,16 @@ def cells(rng: Rng) -> Photo:
     centres = [size * rng.uniform(0.3, 0.7, 2)]
     for _ in range(rng.integers(1, 30)):
         angle, away = rng.uniform(0, 7), radius * rng.choice([1.8, 1.9, 2, 2, 2.5, 4])
-        centre = centres[rng.integers(len(centres))] + away * np.array([np.cos(angle), np.sin(angle)])
+        centre = centres[rng.integers(len(centres))] + away * np.array(
+            [np.cos(angle), np.sin(angle)]
+        )
         if min(np.hypot(*(centre - other)) for other in centres) > 1.75 * radius:
             centres.append(centre)
-    rim, variety, roughness = rng.choice([1, 0.7, 0.4, 0.2]), rng.choice([0, 0.1]), rng.uniform(0, 0.12)
+    rim, variety, roughness = (
+        rng.choice([1, 0.7, 0.4, 0.2]),
+        rng.choice([0, 0.1]),
+        rng.uniform(0, 0.12),
+    )
     nucleus = any_colour(rng) if rng.random() < 0.4 else None
     for index in rng.permutation(len(centres)):
         outline = blob(centres[index], radius, roughness, rng)

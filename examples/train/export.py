@@ -54,7 +54,9 @@ def reference_answers(model: Model) -> dict[str, list[float]]:
 
     def spread(messages: Tensor) -> Tensor:
         first, second, by_colour, by_all = messages.split([LANES, LANES, 12, 4], 1)
-        diffused = [torch.linalg.solve(systems, part.T.double()).T.float() for part in (first, second)]
+        diffused = [
+            torch.linalg.solve(systems, part.T.double()).T.float() for part in (first, second)
+        ]
         means = [alike @ by_colour / alike.sum(1, keepdim=True), by_all.mean(0).expand(nodes, -1)]
         return torch.cat(diffused + means, 1)
 
@@ -66,5 +68,9 @@ def reference_answers(model: Model) -> dict[str, list[float]]:
 
 def write_headers(model: Model, project: Path) -> None:
     weights = {"default_weights": list(model.numbers())}
-    write_header(project / "include/strokecut/fitted/default_weights.hpp", "strokecut::fitted", weights)
-    write_header(project / "tests/fitted/trainer_answers.hpp", "strokecut::test", reference_answers(model))
+    write_header(
+        project / "include/strokecut/fitted/default_weights.hpp", "strokecut::fitted", weights
+    )
+    write_header(
+        project / "tests/fitted/trainer_answers.hpp", "strokecut::test", reference_answers(model)
+    )

@@ -11,7 +11,15 @@ from bridge import UNMARKED, Array, Picture, Prompt
 from drawings import any_drawing
 from photos import UNKNOWN, Photo, cluttered, moved, one_region, recoloured
 
-KINDS = {"box": 0.48, "strokes": 0.27, "click": 0.1, "band": 0.06, "many": 0.06, "lasso": 0.02, "mask": 0.01}
+KINDS = {
+    "box": 0.48,
+    "strokes": 0.27,
+    "click": 0.1,
+    "band": 0.06,
+    "many": 0.06,
+    "lasso": 0.02,
+    "mask": 0.01,
+}
 WORKING_CELLS = 65_536
 
 
@@ -48,7 +56,9 @@ class Lesson:
 class Teacher:
     """Makes lessons at random. `objects` have one object each, and `regions` many labels."""
 
-    def __init__(self, bridge: ctypes.CDLL, objects: list[Photo], regions: list[Photo], seed: int) -> None:
+    def __init__(
+        self, bridge: ctypes.CDLL, objects: list[Photo], regions: list[Photo], seed: int
+    ) -> None:
         self.bridge, self.objects, self.regions = bridge, objects, regions
         self.rng = np.random.default_rng(seed)
 
@@ -96,10 +106,18 @@ class Teacher:
                 return None
             box = prompts.box_round(photo.truth == 1, rng)
             if kind in ("box", "band", "lasso") or rng.random() < 0.15:
-                margin = max(8, round(np.sqrt(np.prod(box[2:] - box[:2])) * rng.uniform(0.07, 0.25)))
+                margin = max(
+                    8, round(np.sqrt(np.prod(box[2:] - box[:2])) * rng.uniform(0.07, 0.25))
+                )
                 window = (box + margin * np.array([-1, -1, 1, 1])).clip(0, np.tile(size, 2))
         part = np.s_[window[1] : window[3], window[0] : window[2]]
-        cells = round(WORKING_CELLS * np.exp(rng.choice([-0.05, -0.6, -1.5, -4], p=[0.5, 0.37, 0.1, 0.03]) * rng.uniform(0.5, 1.2)))
+        cells = round(
+            WORKING_CELLS
+            * np.exp(
+                rng.choice([-0.05, -0.6, -1.5, -4], p=[0.5, 0.37, 0.1, 0.03])
+                * rng.uniform(0.5, 1.2)
+            )
+        )
         picture = Picture(self.bridge, photo.rgb[part], cells, int(rng.integers(800, 1250)))
         truth = on_cells(photo.truth[part], picture.node_of_cell.shape)
         if kind != "many" and np.count_nonzero(truth == 1) < 20:
@@ -127,7 +145,10 @@ class Teacher:
 
 def on_cells(truth: Array, shape: tuple[int, int]) -> Array:
     """The label of each of the library's cells; UNKNOWN where its opposite corners differ."""
-    rows, columns = (-(-np.arange(cells + 1) * pixels // cells) for cells, pixels in zip(shape, truth.shape, strict=True))
+    rows, columns = (
+        -(-np.arange(cells + 1) * pixels // cells)
+        for cells, pixels in zip(shape, truth.shape, strict=True)
+    )
     first = truth.take(rows[:-1], 0).take(columns[:-1], 1)
     first[first != truth.take(rows[1:] - 1, 0).take(columns[1:] - 1, 1)] = UNKNOWN
     return first

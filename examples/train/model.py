@@ -73,7 +73,11 @@ class Model(nn.Module):
         """All weights, in the library's order."""
         for layer in self.modules():
             if isinstance(layer, nn.Linear):
-                weight, bias = layer.folded() if isinstance(layer, Standardised) else (layer.weight, layer.bias)
+                weight, bias = (
+                    layer.folded()
+                    if isinstance(layer, Standardised)
+                    else (layer.weight, layer.bias)
+                )
                 yield from torch.cat([weight.T.flatten(), bias]).tolist()
 
 
@@ -95,7 +99,9 @@ class Spread(torch.autograd.Function):
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
         heard = context.saved_tensors[0].detach()
         result = torch.empty_like(heard)
-        parts = (tensor.split(context.counts) for tensor in (heard, gradients[0].contiguous(), result))
+        parts = (
+            tensor.split(context.counts) for tensor in (heard, gradients[0].contiguous(), result)
+        )
         for picture, *arrays in zip(context.pictures, *parts, strict=True):
             picture.spread_back(*(array.numpy() for array in arrays))
         return result, None

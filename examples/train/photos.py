@@ -91,7 +91,9 @@ def moved(photo: Photo, rng: np.random.Generator) -> Photo:
         flags = smoothing | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(plane, matrix, out.tolist(), None, flags, cv2.BORDER_REFLECT)
 
-    return Photo(warp(photo.rgb, cv2.INTER_LINEAR), warp(photo.truth, cv2.INTER_NEAREST), photo.many)
+    return Photo(
+        warp(photo.rgb, cv2.INTER_LINEAR), warp(photo.truth, cv2.INTER_NEAREST), photo.many
+    )
 
 
 def recoloured(rgb: Array, rng: np.random.Generator) -> Array:

@@ -11,7 +11,9 @@ Rng = np.random.Generator
 
 def depth(mask: Array, border_is_edge: bool = True) -> Array:
     """Each pixel's distance to the nearest pixel outside the mask."""
-    padded = cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[int(not border_is_edge)])
+    padded = cv2.copyMakeBorder(
+        mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[int(not border_is_edge)]
+    )
     return cv2.distanceTransform(padded, cv2.DIST_L2, 3)[1:-1, 1:-1]
 
 
@@ -29,7 +31,9 @@ def pick(odds: Array, count: int, rng: Rng) -> Array:
     totals = np.cumsum(sparse, dtype=np.float64)
     if totals.size == 0 or totals[-1] <= 0:
         return np.tile(np.unravel_index(odds.argmax(), odds.shape)[::-1], (count, 1))
-    rows, columns = np.unravel_index(np.searchsorted(totals, rng.random(count) * totals[-1]), sparse.shape)
+    rows, columns = np.unravel_index(
+        np.searchsorted(totals, rng.random(count) * totals[-1]), sparse.shape
+    )
     return 4 * np.column_stack([columns, rows]) + 2
 
 
@@ -53,7 +57,9 @@ def lasso(mask: Array, rng: Rng) -> Array:
     near = (depth(~mask, False) < reach).view(np.uint8)
     corners = cv2.convexHull(cv2.findNonZero(near))
     if rng.random() < 0.5:
-        corners = max(cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len)
+        corners = max(
+            cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=len
+        )
     simple = cv2.approxPolyDP(corners, 0.7 * reach, True)[:, 0]
     return np.ascontiguousarray(simple) if len(simple) > 2 else box_polygon(box_round(mask, rng))
 
@@ -73,12 +79,16 @@ def line(inside: Array, odds: Array, length: float, bends: bool, rng: Rng) -> Ar
 
 def arc(distances: Array, level: float, rng: Rng) -> Array | None:
     """A long stroke that follows the object's outline at some distance."""
-    contours = cv2.findContours((distances > level).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    contours = cv2.findContours(
+        (distances > level).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
+    )[0]
     if not contours:
         return None
     lengths = np.array([len(contour) for contour in contours], float)
     contour = contours[rng.choice(len(contours), p=lengths / lengths.sum())]
-    part = np.roll(contour, rng.integers(len(contour)), 0)[: 2 + int(len(contour) * rng.uniform(0.15, 0.9))]
+    part = np.roll(contour, rng.integers(len(contour)), 0)[
+        : 2 + int(len(contour) * rng.uniform(0.15, 0.9))
+    ]
     return cv2.approxPolyDP(part, 0.6 * level, False)
 
 
@@ -101,14 +111,23 @@ def scribble(marks: Array, mask: Array, label: int, count: int, long: bool, rng:
             scale = np.sqrt(np.count_nonzero(mask)) * (0.45 if label > 0 else 0.28)
             path = line(inside, odds, scale * np.exp(rng.normal(0.6 * long, 0.4)), long, rng)
         cv2.polylines(ink, [path], False, [1], width)
-        elsewhere = cv2.polylines(odds.copy(), [path], False, [0], round(0.5 * size * rng.random()) + 1)
+        elsewhere = cv2.polylines(
+            odds.copy(), [path], False, [0], round(0.5 * size * rng.random()) + 1
+        )
         odds = elsewhere if elsewhere.any() else odds  # People spread their strokes out.
     marks[(ink > 0) & mask] = label
 
 
 def strokes(truth: Array, rng: Rng) -> Array:
     marks, long = no_marks(truth), rng.random() < 0.35
-    scribble(marks, truth == 1, 1, int(rng.choice([1, 2, 3, 4] if long else [1, 1, 1, 1, 1, 2])), long, rng)
+    scribble(
+        marks,
+        truth == 1,
+        1,
+        int(rng.choice([1, 2, 3, 4] if long else [1, 1, 1, 1, 1, 2])),
+        long,
+        rng,
+    )
     scribble(marks, truth == 0, 0, int(rng.choice([0, 1, 2, 2, 3, 3, 3, 3, 4, 4])), long, rng)
     return marks
 

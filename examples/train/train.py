@@ -31,7 +31,9 @@ class Optimiser:
             torch.optim.Adam(others, lr=0.004, fused=True),
         ]
         self.schedules = [
-            torch.optim.lr_scheduler.LambdaLR(part, lambda step: min((step + 1) / 50, 1 - step / steps))
+            torch.optim.lr_scheduler.LambdaLR(
+                part, lambda step: min((step + 1) / 50, 1 - step / steps)
+            )
             for part in self.parts
         ]
 
@@ -45,7 +47,9 @@ class Optimiser:
 
 def factorise(model: Model, lessons: list[Lesson]) -> Tensor:
     pictures = [lesson.picture for lesson in lessons]
-    conductances = model.conductances(torch.from_numpy(np.concatenate([p.edge_cues for p in pictures])))
+    conductances = model.conductances(
+        torch.from_numpy(np.concatenate([p.edge_cues for p in pictures]))
+    )
     parts = conductances.detach().split([picture.edges for picture in pictures])
     for picture, part in zip(pictures, parts, strict=True):
         picture.factorise(part.numpy())
@@ -65,7 +69,9 @@ def loss_and_overlaps(logits: Tensor, tallies: list[Array]) -> tuple[Tensor, Ten
     """Cross-entropy over the unmarked area, scaled up for small objects and thin bands, plus one
     less the soft IoU. Also each lesson's IoU, by whole superpixels."""
     lesson_of_node = torch.repeat_interleave(torch.tensor([len(part) for part in tallies]))
-    rest, own, _, seeded = torch.from_numpy(np.concatenate([part / len(part) for part in tallies])).T
+    rest, own, _, seeded = torch.from_numpy(
+        np.concatenate([part / len(part) for part in tallies])
+    ).T
 
     def total(values: Tensor) -> Tensor:
         return torch.zeros(len(tallies)).index_add(0, lesson_of_node, values)
@@ -87,11 +93,15 @@ def calibrate(model: Model, teacher: Teacher) -> None:
     lessons = [teacher.lesson() for _ in range(100)]
     nodes = [one.picture.node_cues(one.prompt, one.target())[0] for one in lessons]
     model.node_hidden.calibrate(torch.from_numpy(np.concatenate(nodes)))
-    model.edge_hidden.calibrate(torch.from_numpy(np.concatenate([one.picture.edge_cues for one in lessons])))
+    model.edge_hidden.calibrate(
+        torch.from_numpy(np.concatenate([one.picture.edge_cues for one in lessons]))
+    )
 
 
 def fit_nodes(model: Model, teacher: Teacher, steps: int, checkpoint: Path) -> None:
-    optimiser = Optimiser([p for name, p in model.named_parameters() if not name.startswith("pixel")], steps)
+    optimiser = Optimiser(
+        [p for name, p in model.named_parameters() if not name.startswith("pixel")], steps
+    )
     scores: dict[str, list[float]] = defaultdict(list)
     for step in range(1, steps + 1):
         lessons = first = [teacher.lesson() for _ in range(PICTURES_PER_STEP)]
@@ -104,9 +114,13 @@ def fit_nodes(model: Model, teacher: Teacher, steps: int, checkpoint: Path) -> N
                 scores[one.kind if one.prompt.previous is None else "corrected"].append(overlap)
             answered = zip(lessons, by_lesson(logits, lessons), strict=True)
             following = (teacher.follow_up(*pair, may_restart=turn == 0) for pair in answered)
-            if turn + 1 == PROMPTS_PER_PICTURE or not (lessons := [one for one in following if one]):
+            if turn + 1 == PROMPTS_PER_PICTURE or not (
+                lessons := [one for one in following if one]
+            ):
                 break
-        conductances.backward(torch.from_numpy(np.concatenate([one.picture.conductance_gradient for one in first])))
+        conductances.backward(
+            torch.from_numpy(np.concatenate([one.picture.conductance_gradient for one in first]))
+        )
         optimiser.step()
         if step % REPORT_EVERY == 0 or step == steps:
             torch.save(model.state_dict(), checkpoint)
@@ -118,7 +132,8 @@ def fit_nodes(model: Model, teacher: Teacher, steps: int, checkpoint: Path) -> N
 def fit_pixels(model: Model, teacher: Teacher, pictures: int) -> None:
     """Fits the pixel stage to what the fitted nodes leave open."""
     per_picture, batch, steps = 500, 2048, 2 * pictures
-    cue_parts, target_parts = [], []
+    cue_parts: list[Array] = []
+    target_parts: list[Array] = []
     while len(cue_parts) < pictures:
         lesson = teacher.lesson()
         if lesson.kind in ("many", "mask"):
@@ -132,15 +147,21 @@ def fit_pixels(model: Model, teacher: Teacher, pictures: int) -> None:
         chosen = teacher.rng.permutation(np.flatnonzero(truth != UNKNOWN))[:wanted]
         cue_parts.append(open_cues[chosen])
         target_parts.append(truth[chosen])
-    cues, targets = (torch.from_numpy(np.concatenate(parts)).float() for parts in (cue_parts, target_parts))
+    cues, targets = (
+        torch.from_numpy(np.concatenate(parts)).float() for parts in (cue_parts, target_parts)
+    )
     model.pixel_first.calibrate(cues)
-    optimiser = Optimiser([p for name, p in model.named_parameters() if name.startswith("pixel")], steps)
+    optimiser = Optimiser(
+        [p for name, p in model.named_parameters() if name.startswith("pixel")], steps
+    )
     for _ in range(steps):
         rows = torch.randint(len(cues), (batch,))
         binary_cross_entropy_with_logits(model.pixel_logits(cues[rows]), targets[rows]).backward()
         optimiser.step()
     with torch.no_grad():
-        before, after = (((z > 0) != targets).float().mean() for z in (cues[:, 0], model.pixel_logits(cues)))
+        before, after = (
+            ((z > 0) != targets).float().mean() for z in (cues[:, 0], model.pixel_logits(cues))
+        )
     print(f"open pixels that are wrong: {before:.2%} by superpixel, {after:.2%} by pixel")
 
 
