@@ -4,12 +4,15 @@ project(strokecut VERSION 0.1.0 LANGUAGES CXX
 
 option(STROKECUT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STROKECUT_BUILD_EXAMPLES "Build the command and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(STROKECUT_INSTALL "Add the rules that install and package the library" ${PROJECT_IS_TOP_LEVEL})
 option(STROKECUT_WARNINGS_AS_ERRORS "Fail on a warning in the tests or examples" OFF)
 
 include(GNUInstallDirs)
 include(cmake/programs.cmake)
 
-find_package(Eigen3 REQUIRED NO_MODULE)
+if(NOT TARGET Eigen3::Eigen)  # A parent project may bring its own.
+  find_package(Eigen3 REQUIRED NO_MODULE)
+endif()
 find_package(Threads REQUIRED)
 
 add_library(strokecut INTERFACE)
@@ -31,4 +34,7 @@ if(STROKECUT_BUILD_EXAMPLES)
 endif()
 if(STROKECUT_BUILD_TESTS)
   add_subdirectory(tests)
+endif()
+if(STROKECUT_INSTALL)
+  include(cmake/install.cmake)
 endif()

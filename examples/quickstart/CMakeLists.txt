@@ -1,0 +1,3 @@
+add_executable(quickstart quickstart.cpp)
+strokecut_configure_program(quickstart)
+target_link_libraries(quickstart PRIVATE strokecut::io)
