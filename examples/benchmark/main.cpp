@@ -1,0 +1,65 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+#include <opencv2/core.hpp>
+
+#include "benchmark/commands.hpp"
+
+namespace strokecut::benchmark {
+namespace {
+
+int run(int count, const char* const* arguments) {
+  CLI::App root("Times strokecut beside its peers, on one thread each and with set-up included.",
+                "strokecut-benchmark");
+  root.require_subcommand(1);
+  Settings settings;
+  const auto add_command = [&](const char* name, const char* purpose, const char* input,
+                               void (*command)(const Settings&)) {
+    CLI::App* added = root.add_subcommand(name, purpose);
+    added->add_option(input, settings.input)->required()->check(CLI::ExistingPath);
+    return added->callback([&settings, command] { command(settings); });
+  };
+  CLI::App* masks = add_command("first-mask", "Against five iterations of OpenCV's grabCut",
+                                "suite", compare_first_masks);
+  CLI::App* refine =
+      add_command("refine", "One click, against the first mask and one more iteration of grabCut",
+                  "suite", compare_corrections);
+  CLI::App* slico =
+      add_command("slico", "Against OpenCV's, on a folder that holds images/ and regions/",
+                  "folder", compare_superpixels);
+  CLI::App* scaling = add_command("scaling", "Sizes, threads, labels, slow corners and cancelling",
+                                  "photo", measure_scaling);
+  for (CLI::App* command : {masks, refine, slico}) {
+    command->add_option("--every", settings.every, "Take only every Nth case")
+        ->check(CLI::PositiveNumber);
+  }
+  for (CLI::App* command : {masks, refine, scaling}) {
+    command->add_option("--method", settings.methods, "Only these, separated by commas")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(app::method_names()));
+  }
+  for (CLI::App* command : {masks, refine}) {
+    command->add_flag("--alone", settings.alone, "Leave out OpenCV");
+  }
+
+  cv::setNumThreads(0);
+  try {
+    root.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return root.exit(error) == 0 ? 0 : 2;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace strokecut::benchmark
+
+int main(int count, char** arguments) {
+  try {
+    return strokecut::benchmark::run(count, arguments);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "strokecut-benchmark: %s\n", error.what());
+    return dynamic_cast<const strokecut::Error*>(&error) != nullptr ? 2 : 1;
+  }
+}
