@@ -10,6 +10,7 @@
 #include "cli/protected_files.hpp"
 #include "common/annotations.hpp"
 #include "common/text.hpp"
+#include "common/tight_box.hpp"
 
 namespace strokecut::app {
 namespace {
@@ -169,13 +170,11 @@ class CocoFile {
       require(!file_of(picture).empty(), "it has no file_name");
       batch_.with_image(file_of(picture), [&](const Image& image, const Executor& executor) {
         check_stated_size(*picture.entries[0], image.size());
-        AnySegmenter segmenter = make_segmenter(command_.settings.method, image, executor);
         for (std::size_t i = 0; i < masks.size(); ++i) {
           const Json& annotation = *picture.annotations[i];
           attempt(name + ", annotation " + field(annotation, "id").dump(), [&] {
-            Seeds seeds(image.size());
-            seeds.set_region(box_of(annotation));
-            masks[i] = coco_mask(segmenter.run(seeds).labels);
+            masks[i] = coco_mask(
+                mask_in_tight_box(command_.settings.method, image, box_of(annotation), executor));
           });
         }
       });
@@ -223,6 +222,7 @@ class CocoFile {
 
 ExitStatus batch_coco(const BatchCommand& command) {
   require(!command.images.empty(), "a COCO file needs --images FOLDER");
+  require(command.outputs.empty(), "further outputs are for job lists, not for a COCO file");
   if (!std::filesystem::is_directory(command.images)) {
     throw Error("there is no folder " + command.images.string());
   }

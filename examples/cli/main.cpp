@@ -17,8 +17,8 @@ namespace {
 
 constexpr int most_threads = 1024;
 
-CLI::Validator at_least(int least) {
-  return CLI::Range(least, std::numeric_limits<int>::max()).description("");
+CLI::Validator between(int least, int most = std::numeric_limits<int>::max()) {
+  return CLI::Range(least, most).description("");
 }
 
 bool parse_whole(std::string_view text, int& number, int base = 10) {
@@ -71,12 +71,13 @@ CLI::Option* add_path(CLI::App& app, const std::string& name, std::filesystem::p
 }
 
 void add_settings(CLI::App& app, Settings& settings) {
-  app.add_option("--method", settings.method.name, "How to segment")
-      ->check(CLI::IsMember(method_names()))
-      ->capture_default_str();
+  app.add_option("--method", settings.method.name,
+                 "One of " + method_list() + "; by default the first")
+      ->type_name("NAME");
   app.add_flag("--paper", settings.method.paper, "Follow the method's paper, at full size: slow");
   app.add_option("--threads", settings.threads, "By default, or with 0, one for each core")
-      ->check(CLI::Range(0, most_threads));
+      ->type_name("N")
+      ->check(between(0, most_threads));
 
   const std::string group = "How prompts are read";
   PromptOptions& prompt = settings.prompt;
@@ -125,6 +126,7 @@ void add_prompts(CLI::App& app, PromptText& prompt) {
 CLI::App* add_segment(CLI::App& root, SegmentCommand& command) {
   CLI::App& app = *root.add_subcommand("segment", "Cut an object out of one picture");
   add_path(app, "image", command.image, "JPEG, PNG, BMP, TGA or PNM")->required();
+  app.footer("For example: strokecut segment cup.jpg --box 40,20,300,280 -o mask.png");
   add_prompts(app, command.prompt);
   add_path(app, "-o,--output", command.mask, "The mask, as a grey PNG of the ids")
       ->group("Outputs");
@@ -143,9 +145,12 @@ CLI::App* add_evaluate(CLI::App& root, EvaluateCommand& command) {
   CLI::App& app = *root.add_subcommand("evaluate", "Score a method on pictures with known masks");
   add_path(app, "suite", command.suite, "CSV with the columns image, truth and a prompt")
       ->required();
-  app.add_option("--every", command.every, "Take every Nth case")->check(at_least(1));
+  app.add_option("--every", command.every, "Take every Nth case")
+      ->type_name("N")
+      ->check(between(1));
   app.add_option("--corrections", command.corrections, "Let a simulated user click N times")
-      ->check(CLI::Range(0, 1000));
+      ->type_name("N")
+      ->check(between(0, 1000));
   app.add_flag("--from-nothing", command.from_nothing,
                "Begin with the user's first click, not with the suite's prompt");
   app.add_flag("--json", command.json, "Print the scores as one JSON object");
@@ -158,20 +163,19 @@ void add_batch(CLI::App& root, BatchCommand& command) {
   add_path(app, "list", command.list, "CSV with the columns image and a prompt, or COCO JSON")
       ->required();
   add_path(app, "--out", command.out, "The folder for the results")->required();
-  CLI::Option* images =
-      add_path(app, "--images", command.images, "The folder of a COCO file's images");
+
+  add_path(app, "--images", command.images, "The folder of a COCO file's images");
   add_text(app, "--shard", "I/N", "Do only the Ith of N parts",
            [&](const std::string& text) { command.shard = parse_shard(text); });
   app.add_option("--memory", command.memory_megabytes, "For the pictures in work at once")
       ->type_name("MB")
-      ->check(at_least(1))
+      ->check(between(1))
       ->capture_default_str();
   for (const OutputKind& kind : output_kinds()) {
     app.add_flag_callback(
            "--" + std::string(kind.name), [&] { command.outputs.insert(kind.name); },
            std::string(kind.description))
-        ->excludes(images)
-        ->group("Further outputs, each in a folder of its name");
+        ->group("Further outputs of a job list, each in a folder of its name");
   }
   add_settings(app, command.settings);
 }
@@ -180,7 +184,6 @@ ExitStatus run(int count, const char* const* arguments) {
   CLI::App root("Cuts an object out of a picture from a box, a polygon or a few strokes.",
                 "strokecut");
   root.set_version_flag("--version", "strokecut " STROKECUT_VERSION);
-  root.footer("For example: strokecut segment cup.jpg --box 40,20,300,280 -o mask.png");
   root.require_subcommand(0, 1);
   SegmentCommand segment_command;
   EvaluateCommand evaluate_command;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "common/csv.hpp"
+#include "common/json.hpp"
 #include "common/text.hpp"
 #include "strokecut/io/input.hpp"
 
@@ -27,6 +28,14 @@ std::optional<Cells> find_header(CsvReader& reader) {
     }
   }
   return std::nullopt;
+}
+
+bool is_utf8(const std::string& text) {
+  try {
+    return !Json(text).dump().empty();
+  } catch (const Json::type_error&) {
+    return false;
+  }
 }
 
 Job job_from(const Cells& header, const Cells& cells, int row,
@@ -61,6 +70,8 @@ Job job_from(const Cells& header, const Cells& cells, int row,
   const auto beyond_header = cells.begin() + smaller(count_of(header), count_of(cells));
   if (std::any_of(beyond_header, cells.end(), [](const auto& cell) { return !cell.empty(); })) {
     job.fault = "it has more cells than the header: put quotes round a cell that holds commas";
+  } else if (!is_utf8(job.id) || !is_utf8(text("image"))) {
+    job.fault = "it is not UTF-8 text: save the list as UTF-8";
   } else if (job.image.empty()) {
     job.fault = "it names no image";
   }

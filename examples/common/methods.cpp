@@ -38,7 +38,6 @@ std::vector<MethodEntry> method_table() {
 }
 
 MethodEntry::Maker maker_for(const MethodChoice& method) {
-  std::string known;
   for (const MethodEntry& entry : method_table()) {
     if (entry.name == method.name) {
       if (method.paper && entry.as_in_paper == nullptr) {
@@ -46,9 +45,8 @@ MethodEntry::Maker maker_for(const MethodChoice& method) {
       }
       return method.paper ? entry.as_in_paper : entry.with_defaults;
     }
-    known += (known.empty() ? "" : ", ") + entry.name;
   }
-  throw Error("there is no method \"" + method.name + "\": choose from " + known);
+  throw Error("there is no method \"" + method.name + "\": choose from " + method_list());
 }
 
 }  // namespace
@@ -59,6 +57,14 @@ std::vector<std::string> method_names() {
     names.push_back(entry.name);
   }
   return names;
+}
+
+std::string method_list() {
+  std::string list;
+  for (const std::string& name : method_names()) {
+    list += (list.empty() ? "" : ", ") + name;
+  }
+  return list;
 }
 
 void MethodChoice::check() const { maker_for(*this); }

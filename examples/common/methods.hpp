@@ -58,6 +58,8 @@ class AnySegmenter {
 
 /// The first is the default.
 std::vector<std::string> method_names();
+/// The same with commas, for messages.
+std::string method_list();
 
 struct MethodChoice {
   std::string name = method_names().front();

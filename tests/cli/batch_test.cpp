@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "common/annotations.hpp"
+#include "common/tight_box.hpp"
 
 namespace strokecut::test {
 namespace {
@@ -101,12 +102,12 @@ TEST_CASE("a COCO file gets masks for its boxes, and keeps all else") {
   const std::string line = "batch boxes.json --images . --out out";
   here.succeed(line);
 
-  const std::vector<std::string> prompts = {
-      "two.png --box 12,20,33,33", "one.png --box 12,20,33,33", "two.png --box 60,24,25,25"};
-  for (std::size_t i = 0; i < prompts.size(); ++i) {
-    here.succeed("segment -o mask.png " + prompts[i]);
-    CHECK(here.shows("mask.png", i < 2 ? here.left : here.right));
-    const app::Json mask = app::coco_mask(load_labels(here / "mask.png"));
+  for (std::size_t i = 0; i < 3; ++i) {
+    const LabelMap labels =
+        app::mask_in_tight_box({}, load_image(here / (i == 1 ? "one.png" : "two.png")),
+                               i < 2 ? Rect{12, 20, 33, 33} : Rect{60, 24, 25, 25});
+    CHECK(overlap(labels, i < 2 ? here.left : here.right) > 0.9);
+    const app::Json mask = app::coco_mask(labels);
     expected["annotations"][i]["segmentation"] = mask["segmentation"];
     expected["annotations"][i].emplace("area", mask["area"]);
   }

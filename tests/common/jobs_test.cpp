@@ -31,13 +31,14 @@ TEST_CASE("a job list saved by a spreadsheet is the same as the clean one") {
 
 TEST_CASE("a faulty row is named and spoils no other") {
   const Scratch folder;
-  const auto jobs = app::load_jobs(
-      folder.write("jobs.csv", "image,box\n\na.png,1,2,3,4\n,1 2 3 4\nc.png,1 2 3 4\n"));
-  REQUIRE(jobs.size() == 3);
+  const auto jobs = app::load_jobs(folder.write(
+      "jobs.csv", "image,box\n\na.png,1,2,3,4\n,1 2 3 4\nc.png,1 2 3 4\n\xE9.png,1 2 3 4"));
+  REQUIRE(jobs.size() == 4);
   CHECK(jobs[0].description() == "row 3 (a.png)");
   CHECK(mentions(jobs[0].fault, "quotes"));
   CHECK(mentions(jobs[1].fault, "no image"));
   CHECK(jobs[2].fault.empty());
+  CHECK(mentions(jobs[3].fault, "UTF-8"));
 }
 
 TEST_CASE("a list that cannot be understood is refused with the cause") {
