@@ -76,7 +76,7 @@ def clip_art(rng: Rng) -> Photo:
     if rng.random() < 0.3:
         fill(scene, blob(centre, radius * rng.uniform(0.25, 0.7), 0.05, rng), colour, 0)
         scene.rgb[scene.truth == 0] = behind[scene.truth == 0]
-    return softened(scene, rng.choice([0, 0, 2, 5, 10]), rng)
+    return softened(scene, float(rng.choice([0, 0, 2, 5, 10])), rng)
 
 
 def page(source: Photo, rng: Rng) -> Photo:
