@@ -30,7 +30,7 @@ std::vector<MethodEntry> method_table() {
   std::vector<MethodEntry> table;
   table.push_back(entry_for<Fusion>("fusion"));
 
-  // table.push_back(entry_for<Diffusion>("diffusion"));
+  table.push_back(entry_for<Diffusion>("diffusion"));
 
   // table.push_back(entry_for<NcCut>("nccut"));
   // table.push_back(entry_for<GrabCut>("grabcut"));

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "strokecut/core/method.hpp"
+#include "strokecut/core/spans.hpp"
+
+namespace strokecut {
+
+/// The pixels with `label` that no path through such pixels, diagonal steps included, joins to one
+/// of its `seeds`.
+inline Spans unseeded_islands(const BytePlane& labels, const BytePlane& seeds, std::uint8_t label) {
+  require(labels.size() == seeds.size(), "the labels and the seeds differ in size");
+  // Union-find over runs. Node 0 stands for the seeds, and node r + 1 for run r.
+  Spans runs;
+  std::vector<int> parents = {0};
+  const auto root = [&](int node) {
+    while (at(parents, node) != node) {
+      node = at(parents, node) = at(parents, at(parents, node));
+    }
+    return node;
+  };
+  const auto join = [&](int a, int b) {
+    at(parents, larger(root(a), root(b))) = smaller(root(a), root(b));
+  };
+  for (int y = 0, above = 0; y < labels.height(); ++y) {
+    const int row_start = count_of(runs);
+    for (int x = 0, end = 0; x < labels.width(); x = end) {
+      end = end_of_stretch(labels.row(y), x, labels.width());
+      if (labels(x, y) != label) {
+        continue;
+      }
+      runs.push_back({y, x, end, label});
+      const int node = count_of(runs);
+      const bool seeded = std::find(&seeds(x, y), &seeds(end, y), label) != &seeds(end, y);
+      parents.push_back(seeded ? 0 : node);
+      while (above < row_start && at(runs, above).end < x) {
+        ++above;
+      }
+      for (int other = above; other < row_start && at(runs, other).begin <= end; ++other) {
+        join(node, other + 1);
+      }
+    }
+    above = row_start;
+  }
+  Spans islands;
+  for (int run = 0; run < count_of(runs); ++run) {
+    if (root(run + 1) != 0) {
+      islands.push_back(at(runs, run));
+    }
+  }
+  return islands;
+}
+
+/// Of two labels, the one with less of the border is an object: gives its unseeded islands to the
+/// other. The other may have islands, which are the object's holes.
+inline void drop_islands(Estimate& estimate, const BytePlane& seeds) {
+  require(estimate.probabilities.size() == 2, "islands are dropped between two labels");
+  BytePlane& labels = estimate.labels;
+  int ones = 0;
+  for (int x = 0; x < labels.width(); ++x) {
+    ones += labels(x, 0) + labels(x, labels.height() - 1);
+  }
+  for (int y = 0; y < labels.height(); ++y) {
+    ones += labels(0, y) + labels(labels.width() - 1, y);
+  }
+  const std::uint8_t object = ones > labels.width() + labels.height() ? 0 : 1;
+  const std::uint8_t other = 1 - object;
+  for (const Span& island : unseeded_islands(labels, seeds, object)) {
+    for (int x = island.begin; x < island.end; ++x) {
+      labels(x, island.y) = other;
+      estimate.probabilities[object](x, island.y) *= 0.49F;  // Just under a half at most.
+      estimate.probabilities[other](x, island.y) = 1 - estimate.probabilities[object](x, island.y);
+    }
+  }
+}
+
+}  // namespace strokecut

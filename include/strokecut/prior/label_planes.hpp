@@ -1,0 +1,98 @@
+#pragma once
+
+// A number for each label at each pixel, and the ways from scores to probabilities to labels.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "strokecut/core/for_each_pack.hpp"
+#include "strokecut/core/labels.hpp"
+#include "strokecut/core/plane.hpp"
+#include "strokecut/core/simd_math.hpp"
+
+namespace strokecut {
+
+/// A plane for each of 1 to 255 labels, all of one size.
+using LabelPlanes = std::vector<Plane<float>>;
+
+namespace detail {
+
+inline void check_label_planes(const LabelPlanes& planes, Size size) {
+  require(!planes.empty() && planes.size() <= unmarked, "there must be from 1 to 255 label planes");
+  for (const Plane<float>& plane : planes) {
+    if (plane.size() != size) {
+      throw Error("a label's plane is " + to_string(plane.size()) + ", not " + to_string(size));
+    }
+  }
+}
+
+inline Size checked_size(const LabelPlanes& planes) {
+  const Size size = planes.empty() ? Size{} : planes.front().size();
+  check_label_planes(planes, size);
+  return size;
+}
+
+inline bool holds(const BytePlane& labels, std::uint8_t label) {
+  return std::memchr(labels.data(), label, static_cast<std::size_t>(labels.area())) != nullptr;
+}
+
+}  // namespace detail
+
+/// Scales each pixel's likelihoods to a sum of 1. Those below 0 count as 0, and all 0 as all equal.
+inline void normalise(LabelPlanes& planes, const Context& context = {}) {
+  const std::span all(planes);
+  for_each_pack(detail::checked_size(planes).area(), context,
+                [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
+                  constexpr float least = 1e-30F;
+                  simd::Floats<N> sum;
+                  for (const Plane<float>& plane : all) {
+                    sum += larger(simd::Floats<N>::load(&plane[i]), least);
+                  }
+                  for (Plane<float>& plane : all) {
+                    (larger(simd::Floats<N>::load(&plane[i]), least) / sum).store(&plane[i]);
+                  }
+                });
+}
+
+/// Turns each pixel's scores into probabilities in proportion to e^score. None falls below e^−25 of
+/// the largest, which keeps later products clear of slow subnormal numbers.
+inline void softmax(LabelPlanes& planes, const Context& context = {}) {
+  const std::span all(planes);
+  for_each_pack(detail::checked_size(planes).area(), context,
+                [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
+                  auto top = simd::Floats<N>::load(&all.front()[i]);
+                  for (const Plane<float>& plane : all) {
+                    top = larger(top, simd::Floats<N>::load(&plane[i]));
+                  }
+                  for (Plane<float>& plane : all) {
+                    const auto score = larger(simd::Floats<N>::load(&plane[i]) - top, -25.0F);
+                    simd::exp(score).store(&plane[i]);
+                  }
+                });
+  normalise(planes, context);
+}
+
+/// The index of the largest plane at each pixel; the first, if several are as large.
+inline BytePlane most_likely(const LabelPlanes& planes, const Context& context = {}) {
+  BytePlane labels(detail::checked_size(planes));
+  const std::span all(planes);
+  std::uint8_t* out = labels.data();
+  for_each_pack(labels.area(), context, [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
+    auto top = simd::Floats<N>::load(&all.front()[i]);
+    simd::Floats<N> best;
+    simd::Floats<N> index;
+    for (const Plane<float>& plane : all.subspan(1)) {
+      const auto value = simd::Floats<N>::load(&plane[i]);
+      index += 1.0F;
+      best = if_less(top, value, index, best);
+      top = larger(top, value);
+    }
+    best.template to<std::uint8_t>().store(out + i);
+  });
+  return labels;
+}
+
+}  // namespace strokecut
