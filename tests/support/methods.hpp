@@ -8,13 +8,14 @@
 #include <utility>
 
 #include "strokecut/methods/diffusion.hpp"
+#include "strokecut/methods/fusion.hpp"
 #include "strokecut/segmenter.hpp"
 #include "support/catch.hpp"
 
 namespace strokecut::test {
 
 /// `test_methods "*Methods - 0"` runs the suite for the first alone.
-using Methods = std::tuple<Diffusion>;
+using Methods = std::tuple<Diffusion, Fusion>;
 
 /// A Segmenter whose method's type is erased. Copies share it.
 struct Cutter {

@@ -54,25 +54,16 @@ inline Spans unseeded_islands(const BytePlane& labels, const BytePlane& seeds, s
   return islands;
 }
 
-/// Of two labels, the one with less of the border is an object: gives its unseeded islands to the
-/// other. The other may have islands, which are the object's holes.
+/// Gives the unseeded islands of the object, label 1, to the background, label 0. The background
+/// keeps its own islands, which are the object's holes.
 inline void drop_islands(Estimate& estimate, const BytePlane& seeds) {
   require(estimate.probabilities.size() == 2, "islands are dropped between two labels");
-  BytePlane& labels = estimate.labels;
-  int ones = 0;
-  for (int x = 0; x < labels.width(); ++x) {
-    ones += labels(x, 0) + labels(x, labels.height() - 1);
-  }
-  for (int y = 0; y < labels.height(); ++y) {
-    ones += labels(0, y) + labels(labels.width() - 1, y);
-  }
-  const std::uint8_t object = ones > labels.width() + labels.height() ? 0 : 1;
-  const std::uint8_t other = 1 - object;
-  for (const Span& island : unseeded_islands(labels, seeds, object)) {
+  for (const Span& island : unseeded_islands(estimate.labels, seeds, 1)) {
     for (int x = island.begin; x < island.end; ++x) {
-      labels(x, island.y) = other;
-      estimate.probabilities[object](x, island.y) *= 0.49F;  // Just under a half at most.
-      estimate.probabilities[other](x, island.y) = 1 - estimate.probabilities[object](x, island.y);
+      float& object = estimate.probabilities[1](x, island.y);
+      object *= 0.49F;  // Just under a half at most.
+      estimate.probabilities[0](x, island.y) = 1 - object;
+      estimate.labels(x, island.y) = 0;
     }
   }
 }

@@ -23,7 +23,7 @@ inline constexpr std::uint8_t stays = 0;
 inline constexpr std::uint8_t flips = 1;
 
 /// The surroundings of one label's corrections, on a grid whose "pixels" are the prompt's cells.
-struct Patch {
+struct FlipProblem {
   Grid grid;
   ColourPlanes lab;
   BytePlane seeds;
@@ -82,9 +82,9 @@ void paint_marks(const BytePlane& marks, const Predicate& counts, std::uint8_t v
 /// A patch of about `most_cells` at most. The corrections flip, and other labels' seeds stay. As a
 /// mask need not come with seeds, so does whatever a strong edge or a long way parts from the
 /// corrections, and whatever has a colour that neither they nor their label have.
-inline Patch patch_round(const Prompt& prompt, std::uint8_t label, const ColourPlanes& lab,
-                         const GridEdges& contrast, std::ptrdiff_t most_cells,
-                         const Context& context) {
+inline FlipProblem patch_round(const Prompt& prompt, std::uint8_t label, const ColourPlanes& lab,
+                               const GridEdges& contrast, std::ptrdiff_t most_cells,
+                               const Context& context) {
   // These were chosen on simulated clicks. More reach and more doubt flip more, rightly or not.
   constexpr float reach = 100;
   constexpr float sure = 0.8F;
@@ -92,7 +92,7 @@ inline Patch patch_round(const Prompt& prompt, std::uint8_t label, const ColourP
   const Plane<float> distances = geodesic_distance(contrast, prompt.corrections, label, 1, context);
   const Rect window = bounds_in_reach(distances, reach, prompt.previous, label).grown(margin);
   const Grid grid = Grid::with_cells(intersection(window, Rect::of(prompt.size())), most_cells);
-  Patch patch{grid, {}, BytePlane(grid.size)};
+  FlipProblem patch{grid, {}, BytePlane(grid.size)};
   std::transform(lab.channels.begin(), lab.channels.end(), patch.lab.channels.begin(),
                  [&](const Plane<float>& channel) { return at_centres(channel, grid); });
 

@@ -40,10 +40,10 @@ struct Diffusion {
     /// The paper's paired distances. They add nothing measurable to the geodesic prior.
     bool paired = false;
     DiffusionOptions diffusion = {};
-    /// With two labels, drops the pieces of the object that hold no seed. Most are stray; turn it
+    /// For one object on a background, drops its pieces that hold no seed. Most are stray; turn it
     /// off to find like objects from a stroke on one.
     bool connected = true;
-    /// With two labels, learns the colours again from the first answer, and solves once more. It
+    /// For one object, learns the colours again from the first answer, and solves once more. It
     /// nearly doubles the time, and finds parts of the object whose colours no stroke touched.
     bool relearn_colours = true;
 
@@ -83,13 +83,21 @@ struct Diffusion {
   static Estimate run(const Prepared& prepared, const Prompt& prompt, const Options& options,
                       const Context& context = {}) {
     context.begin_stage("prior", 0.3);
-    const BytePlane seeds = guess_seeds(prepared.lab, prompt, context);
-    Estimate estimate = solve(prepared, seeds, seeds, prompt.label_count, options, context);
-    if (options.relearn_colours && prompt.label_count == 2) {
-      const int iterations = estimate.iterations;
+    const BytePlane seeds = guess_seeds(prepared.lab, prepared.contrast, prompt, context);
+    const bool is_one_object = prompt.has_background && prompt.label_count == 2;
+    const auto solve_with_colours_of = [&](const BytePlane& examples) {
+      Estimate estimate = solve(prepared, seeds, examples, prompt.label_count, options, context);
+      if (is_one_object && options.connected) {
+        drop_islands(estimate, seeds);
+      }
+      return estimate;
+    };
+    Estimate estimate = solve_with_colours_of(seeds);
+    if (is_one_object && options.relearn_colours) {
+      const int first_iterations = estimate.iterations;
       estimate.probabilities.clear();
-      estimate = solve(prepared, seeds, estimate.labels, 2, options, context);
-      estimate.iterations += iterations;
+      estimate = solve_with_colours_of(estimate.labels);
+      estimate.iterations += first_iterations;
     }
     return estimate;
   }
@@ -104,7 +112,7 @@ struct Diffusion {
       if (!detail::holds(prompt.corrections, label)) {
         continue;
       }
-      detail::Patch patch =
+      detail::FlipProblem patch =
           detail::patch_round(prompt, label, prepared.lab, prepared.contrast, most_cells, context);
       const Prepared closer = prepare_lab(std::move(patch.lab), options, context);
       const Estimate flipped = solve(closer, patch.seeds, patch.seeds, 2, options, context);
@@ -143,12 +151,7 @@ struct Diffusion {
       prior = paired_prior(std::move(prior), similarity, context);  // Eq. 17, 18
     }
     context.begin_stage("diffusion", 0.6);
-    Estimate estimate =
-        diffuse(image.walk, std::move(prior), seeds, options.diffusion, context);  // Eq. 27
-    if (options.connected && label_count == 2) {
-      drop_islands(estimate, seeds);
-    }
-    return estimate;
+    return diffuse(image.walk, std::move(prior), seeds, options.diffusion, context);  // Eq. 27
   }
 };
 

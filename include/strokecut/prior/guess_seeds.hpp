@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "strokecut/core/method.hpp"
 #include "strokecut/prior/colour_prior.hpp"
+#include "strokecut/prior/geodesic.hpp"
 
 namespace strokecut {
 namespace detail {
@@ -53,13 +55,35 @@ inline void keep_likely(const Plane<float>& probability, std::uint8_t label, flo
   }
 }
 
+/// Guesses that whatever is nearly as hard to reach from the object's seeds as the background's are
+/// is background too. That parts an object from a like one which it touches.
+inline void mark_remote(const GridEdges& contrast, BytePlane& seeds, const Context& context) {
+  const Plane<float> distances = geodesic_distance(contrast, seeds, 1, 2, context);
+  std::vector<float> to_background;
+  for (std::ptrdiff_t i = 0; i < seeds.area(); ++i) {
+    if (seeds[i] == 0) {
+      to_background.push_back(distances[i]);
+    }
+  }
+  if (to_background.empty()) {
+    return;
+  }
+  const auto median = to_background.begin() + count_of(to_background) / 2;
+  std::nth_element(to_background.begin(), median, to_background.end());
+  const float remote = 0.8F * *median;
+  for (std::ptrdiff_t i = 0; i < seeds.area(); ++i) {
+    seeds[i] = seeds[i] == unmarked && distances[i] > remote ? 0 : seeds[i];
+  }
+}
+
 }  // namespace detail
 
 /// The prompt's seeds, and guesses where it needs them. The border is guessed to be background if
 /// it is a hint, and the middle of the region to be the object if that has no seeds. Only the
-/// guesses that their colours bear out are kept. `lab` is Lab / 100.
-inline BytePlane guess_seeds(const ColourPlanes& lab, const Prompt& prompt,
-                             const Context& context = {}) {
+/// guesses that their colours bear out are kept. `lab` is Lab / 100, and `contrast` its
+/// contrast_costs().
+inline BytePlane guess_seeds(const ColourPlanes& lab, const GridEdges& contrast,
+                             const Prompt& prompt, const Context& context = {}) {
   BytePlane seeds = prompt.seeds;
   const bool lacks_object = prompt.label_count == 2 && !detail::holds(seeds, 1);
   if (!lacks_object && !prompt.border_is_hint) {
@@ -82,6 +106,8 @@ inline BytePlane guess_seeds(const ColourPlanes& lab, const Prompt& prompt,
   }
   if (lacks_object) {
     detail::keep_likely(colour[1], 1, 0.85F, prompt.seeds, seeds);
+  } else if (prompt.label_count == 2) {
+    detail::mark_remote(contrast, seeds, context);
   }
   return seeds;
 }
