@@ -59,4 +59,7 @@ bool refuses_nan() {
 
 }  // namespace
 
-int main() { return finds_disc<sc::Fusion>("Fusion") && refuses_nan() ? 0 : 1; }
+int main() {
+  const bool found = finds_disc<sc::Fusion>("Fusion") && finds_disc<sc::Diffusion>("Diffusion");
+  return found && refuses_nan() ? 0 : 1;
+}
