@@ -32,8 +32,8 @@ std::vector<MethodEntry> method_table() {
 
   table.push_back(entry_for<Diffusion>("diffusion"));
 
-  // table.push_back(entry_for<NcCut>("nccut"));
-  // table.push_back(entry_for<GrabCut>("grabcut"));
+  table.push_back(entry_for<NcCut>("nccut"));
+  table.push_back(entry_for<GrabCut>("grabcut"));
   return table;
 }
 

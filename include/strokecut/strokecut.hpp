@@ -2,7 +2,11 @@
 
 // Everything that needs only Eigen. To compile faster, include just one method's header.
 
+#include "strokecut/clustering/gaussian_mixture.hpp"
 #include "strokecut/clustering/kmeans.hpp"
+#include "strokecut/connectedness/forest.hpp"
+#include "strokecut/connectedness/forest_weights.hpp"
+#include "strokecut/connectedness/prune_and_link.hpp"
 #include "strokecut/diffusion/sparse_walk.hpp"
 #include "strokecut/graph/nearest_neighbours.hpp"
 #include "strokecut/graph/region_graph.hpp"
@@ -10,6 +14,8 @@
 #include "strokecut/maxflow/grid_cut.hpp"
 #include "strokecut/methods/diffusion.hpp"
 #include "strokecut/methods/fusion.hpp"
+#include "strokecut/methods/grab_cut.hpp"
+#include "strokecut/methods/nc_cut.hpp"
 #include "strokecut/metrics/boundary.hpp"
 #include "strokecut/metrics/overlap.hpp"
 #include "strokecut/metrics/partition.hpp"
@@ -19,4 +25,5 @@
 #include "strokecut/output/run_lengths.hpp"
 #include "strokecut/prior/geodesic.hpp"
 #include "strokecut/segmenter.hpp"
+#include "strokecut/superpixel/region_statistics.hpp"
 #include "strokecut/superpixel/slic.hpp"

@@ -3,6 +3,7 @@
 // Elementary functions on packs, good to about one part in a million. They use only arithmetic, so
 // they give the same bits at every width.
 
+#include <array>
 #include <cstdint>
 
 #include "strokecut/core/simd.hpp"
@@ -17,6 +18,18 @@ STROKECUT_INLINE Floats<N> abs(const Floats<N>& x) {
 template <int N>
 STROKECUT_INLINE Floats<N> clamp(const Floats<N>& x, float low, float high) {
   return smaller(larger(x, low), high);
+}
+
+/// The largest of the sixteen values.
+template <int N>
+STROKECUT_INLINE float largest(const Floats<N>& x) {
+  std::array<float, pack_size> all = {};
+  x.store(all.data());
+  float most = all[0];
+  for (const float value : all) {
+    most = strokecut::larger(most, value);
+  }
+  return most;
 }
 
 /// e^x. The argument is held within ±80, so the result is never 0, subnormal or infinite.

@@ -64,6 +64,18 @@ class RegionGraph {
             neighbours_.data() + ends_[region]};
   }
 
+  /// The index of the edge between two regions, or −1.
+  [[nodiscard]] int edge_between(int a, int b) const {
+    int found = -1;
+    for (const Neighbour& neighbour : neighbours(a)) {
+      found = neighbour.region == b ? neighbour.edge : found;
+    }
+    return found;
+  }
+
+  /// Throws unless the region is one of the graph's.
+  void check(int region) const { check(region, region_count()); }
+
  private:
   static void check(int region, int count) {
     if (region < 0 || region >= count) {

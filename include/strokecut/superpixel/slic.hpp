@@ -15,6 +15,7 @@
 
 #include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/core/simd_math.hpp"
 #include "strokecut/superpixel/connect.hpp"
 #include "strokecut/superpixel/superpixels.hpp"
 
@@ -122,7 +123,7 @@ class SlicBand {
     Floats count;
     Floats across;
     Floats down;
-    Floats largest;
+    Floats most;
     for (int x = reach.x; x < reach.right(); x += simd::pack_size) {
       Column column = column_at(x, reach.y, cluster);
       Floats in_column;
@@ -135,26 +136,15 @@ class SlicBand {
         down += member * column.down;
         in_column += member;
         if (with_difference) {
-          largest = larger(largest, member * column.difference<N>(cluster.colour));
+          most = larger(most, member * column.difference<N>(cluster.colour));
         }
         column.advance();
       }
       count += in_column;
       across += in_column * (Floats::iota() + (static_cast<float>(x) - cluster.x));
     }
-    SlicSums sums = {number,
-                     count.sum(),
-                     {colour[0].sum(), colour[1].sum(), colour[2].sum()},
-                     across.sum(),
-                     down.sum()};
-    if (with_difference) {
-      std::array<float, simd::pack_size> each = {};
-      largest.store(each.data());
-      for (const float difference : each) {
-        sums.largest_difference = larger(sums.largest_difference, difference);
-      }
-    }
-    return sums;
+    return {number,       count.sum(), {colour[0].sum(), colour[1].sum(), colour[2].sum()},
+            across.sum(), down.sum(),  with_difference ? simd::largest(most) : 0};
   }
 
   /// For a band with every row.

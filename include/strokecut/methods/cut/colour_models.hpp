@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "strokecut/clustering/gaussian_mixture.hpp"
+#include "strokecut/methods/cut/cut_options.hpp"
+
+namespace strokecut::detail {
+
+/// A mixture for the background and one for the object.
+class ColourModels {
+ public:
+  /// Fits each to the cells that carry its label. A label with no cells keeps what it has.
+  void fit(const ColourPlanes& colours, const BytePlane& labels, const CutOptions& options,
+           const Context& context) {
+    context.for_each(2, [&](int label) {
+      const auto sample =
+          sample_colours(colours, labels, static_cast<std::uint8_t>(label), options.samples);
+      std::optional<GaussianMixture>& mixture = at(mixtures_, label);
+      if (mixture) {
+        mixture->refit(sample, context.serial());
+      } else if (!sample.empty()) {
+        mixture.emplace(sample, options.mixture, context.serial());
+      }
+    });
+  }
+
+  [[nodiscard]] const std::optional<GaussianMixture>& background() const { return mixtures_[0]; }
+
+  /// Adds to each cell what the background costs it less what the object does, held within ±limit;
+  /// nothing, unless both have a mixture.
+  void add_preference(const ColourPlanes& colours, float limit, Plane<float>& preference,
+                      const Context& context) const {
+    if (!mixtures_[0] || !mixtures_[1]) {
+      return;
+    }
+    context.for_ranges(static_cast<int>(preference.area()), 1 << 15, [&](int begin, int end) {
+      simd::dispatch(context.lanes, [&, out = preference.data()]<int N>() STROKECUT_KERNEL {
+        for (int i = begin; i < end; i += simd::pack_size) {
+          const auto pack = ColourPack<N>::load(colours, i);
+          const auto ratio =
+              simd::clamp(mixtures_[0]->cost(pack) - mixtures_[1]->cost(pack), -limit, limit);
+          (simd::Floats<N>::load(out + i) + ratio).store(out + i, end - i);
+        }
+      });
+    });
+  }
+
+ private:
+  std::array<std::optional<GaussianMixture>, 2> mixtures_;
+};
+
+}  // namespace strokecut::detail

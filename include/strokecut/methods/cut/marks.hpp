@@ -1,0 +1,71 @@
+#pragma once
+
+// The cells that the first colour models are fitted to.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "strokecut/methods/cut/colour_models.hpp"
+
+namespace strokecut::detail {
+
+inline bool has_label(const BytePlane& labels, std::uint8_t label) {
+  return std::memchr(labels.data(), label, static_cast<std::size_t>(labels.area())) != nullptr;
+}
+
+/// Gives `label` to the unmarked cells of `part`.
+inline void mark_free_cells(BytePlane& marks, Rect part, std::uint8_t label) {
+  for (int y = part.y; y < part.bottom(); ++y) {
+    std::replace(&marks(part.x, y), &marks(part.right(), y), unmarked, label);
+  }
+}
+
+/// Gives each unmarked cell the label that it prefers.
+inline BytePlane preferred_labels(BytePlane marks, const Plane<float>& preference) {
+  std::transform(marks.begin(), marks.end(), preference.begin(), marks.begin(),
+                 [](std::uint8_t mark, float wish) {
+                   return mark == unmarked ? static_cast<std::uint8_t>(wish > 0) : mark;
+                 });
+  return marks;
+}
+
+inline bool needs_border(const Prompt& prompt) {
+  return prompt.border_is_hint || !has_label(prompt.seeds, 0);
+}
+
+/// The seeds, and the border if the background needs it. The object may touch it, so cells are left
+/// out that look more like the object's seeds, or else the middle, than like the border.
+inline BytePlane seeds_and_border(const ColourPlanes& colours, const Prompt& prompt,
+                                  const CutOptions& options, const Context& context) {
+  BytePlane marks = prompt.seeds;
+  if (!needs_border(prompt)) {
+    return marks;
+  }
+  const auto [width, height] = marks.size();
+  for (const Rect side : {Rect{0, 0, width, 1}, Rect{0, height - 1, width, 1},
+                          Rect{0, 0, 1, height}, Rect{width - 1, 0, 1, height}}) {
+    if (side.size() != marks.size()) {
+      mark_free_cells(marks, side, 0);
+    }
+  }
+  BytePlane samples = marks;
+  if (!has_label(samples, 1)) {
+    mark_free_cells(samples,
+                    Rect::from_edges(width / 4, height / 4, width - width / 4, height - height / 4),
+                    1);
+  }
+  ColourModels models;
+  models.fit(colours, samples, options, context);
+  Plane<float> preference(marks.size());
+  models.add_preference(colours, options.colour_limit, preference, context);
+  constexpr float clearly = 1;
+  BytePlane likely = marks;
+  for (std::ptrdiff_t i = 0; i < marks.area(); ++i) {
+    likely[i] = preference[i] > clearly ? prompt.seeds[i] : marks[i];
+  }
+  return has_label(likely, 0) ? likely : marks;
+}
+
+}  // namespace strokecut::detail
