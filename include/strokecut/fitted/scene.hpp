@@ -23,13 +23,19 @@ struct Scene {
       : lab(to_lab(std::move(rgb), context)), smooth(blurred(lab, context)) {
     constexpr float compactness = 0.12F;
     constexpr int iterations = 3;
-    constexpr int least_area = 6;  // Smaller superpixels have no texture to speak of.
+    const int least_area = is_sliver() ? 1 : 6;  // Smaller superpixels have no texture to speak of.
     context.begin_stage("superpixels", 0.12);
     const int room = larger(1, static_cast<int>(lab.size().area() / least_area));
     superpixels = slic(lab, {smaller(superpixel_count, room), compactness, iterations}, context);
     mosaic = Mosaic(superpixels, context);
     context.begin_stage("palette", 0.25);
     palette = Palette(lab, mosaic, context);
+  }
+
+  /// Too narrow to have shapes, and unlike anything that the model was fitted on.
+  [[nodiscard]] bool is_sliver() const {
+    constexpr int least_side = 12;
+    return smaller(lab.size().width, lab.size().height) < least_side;
   }
 };
 

@@ -18,7 +18,7 @@ namespace strokecut {
 struct Fusion {
   struct Options {
     /// The model was fitted near this size and margin.
-    Scale scale = {.working_pixels = 65'536, .margin = 0.2};
+    Scale scale = {.working_pixels = 65'536, .margin = 0.1};
     /// More follow finer shapes, and cost in proportion. The model was fitted on 800 to 1,250.
     int superpixels = 1000;
     /// The built-in model, or one fitted on your own images.
@@ -68,17 +68,21 @@ struct Fusion {
     const fitted::PromptCues cues(scene, prompt, census, context.lanes);
     context.begin_stage("diffusion", 0.5);
     fitted::Table logits(prompt.label_count, scene.mosaic.count());
+    // In a correction, a large patch is to change only on clear evidence.
+    const float head_start = TUNE("hold", 1.0F);
     const int first = prompt.has_background ? 1 : 0;
     const float gain = prompt.has_background ? 1.0F : 0.5F;
     context.for_each(prompt.label_count - first, [&](int turn) {
+      const int label = first + turn;
+      const fitted::Table table = cues.of(label, scene.node_cues);
       const Buffer<float> own =
-          fitted::node_logits(options.weights, cues.of(first + turn, scene.node_cues),
-                              {scene.mosaic, scene.palette, scene.bank}, context.serial());
-      std::transform(own.begin(), own.end(), logits[first + turn],
-                     [=](float z) { return gain * z; });
-      for (int node = 0; node < own.size() && !prompt.previous.empty(); ++node) {
-        logits[first + turn][node] +=
-            gain * TUNE("hold", 0.0F) * (2 * census.previous[first + turn][node] - 1);
+          scene.is_sliver()
+              ? fitted::colour_logits(table, scene.mosaic.count())
+              : fitted::node_logits(options.weights, table,
+                                    {scene.mosaic, scene.palette, scene.bank}, context.serial());
+      for (int node = 0; node < own.size(); ++node) {
+        logits[label][node] =
+            gain * (own[node] + head_start * table[fitted::prompt_cue::previous][node]);
       }
     });
     return logits;
