@@ -6,6 +6,7 @@
 
 #include "strokecut/core/random.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
+#include "strokecut/prior/label_planes.hpp"
 #include "support/scenes.hpp"
 
 namespace strokecut::test {
@@ -27,6 +28,15 @@ inline GridEdges random_edges(Size size, Neighbourhood neighbourhood, Random& ra
     edges.clear_border(d);
   }
   return edges;
+}
+
+inline LabelPlanes random_prior(Size size, int label_count, Random& random) {
+  LabelPlanes prior;
+  for (int label = 0; label < label_count; ++label) {
+    prior.push_back(random_plane(size, random));
+  }
+  normalise(prior);
+  return prior;
 }
 
 /// Every edge twice, once each way, between pixel indices.
