@@ -9,13 +9,15 @@
 
 #include "strokecut/methods/diffusion.hpp"
 #include "strokecut/methods/fusion.hpp"
+#include "strokecut/methods/grab_cut.hpp"
+#include "strokecut/methods/nc_cut.hpp"
 #include "strokecut/segmenter.hpp"
 #include "support/catch.hpp"
 
 namespace strokecut::test {
 
 /// `test_methods "*Methods - 0"` runs the suite for the first alone.
-using Methods = std::tuple<Diffusion, Fusion>;
+using Methods = std::tuple<Diffusion, Fusion, NcCut, GrabCut>;
 
 /// A Segmenter whose method's type is erased. Copies share it.
 struct Cutter {
