@@ -160,6 +160,13 @@ TEST_CASE("a file that is cut short anywhere is refused") {
   }
 }
 
+TEST_CASE("a JPEG whose Huffman table claims too many codes is refused") {
+  std::string file = jpeg_file(ramp_size, {JCS_RGB, 95, true}, ramp);
+  const std::size_t table = GENERATE(false, true) ? file.find("\xFF\xC4") : file.rfind("\xFF\xC4");
+  file.replace(table + 5, 16, 16, '\xF0');
+  CHECK(mentions(error_of([&] { decoded(file); }), "Huffman"));
+}
+
 TEST_CASE("a header that claims too much is refused before decoding") {
   const auto error_for = [](Size size) {
     std::string jpeg = jpeg_file({8, 8}, {JCS_GRAYSCALE}, ramp);

@@ -6,6 +6,7 @@
 
 #include "strokecut/core/image.hpp"
 #include "strokecut/io/input.hpp"
+#include "strokecut/io/jpeg_segments.hpp"
 #include "strokecut/io/orientation.hpp"
 #include "strokecut/io/png.hpp"
 #include "strokecut/io/pnm.hpp"
@@ -26,13 +27,13 @@ class Decoder {
     } else if (start.size() > 1 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6') {
       stored_ = pnm_.emplace(input).size();
     } else {
-      jpeg_ = start.starts_with("\xFF\xD8");
+      jpeg_ = start.starts_with("\xFF\xD8") || start.starts_with("\xFF\xFF");  // Fill may lead.
+      orientation_ = jpeg_ ? survey_jpeg(input, start_of_scan) : Orientation();
       const std::optional<Size> size = stb_size(input);
       require(size.has_value(),
               jpeg_ ? "the JPEG is damaged or cut short, or is 12-bit, lossless or arithmetic-coded"
                     : "it is not a JPEG, PNG, BMP, TGA or PNM image");
       stored_ = *size;
-      orientation_ = jpeg_ ? Orientation::from_exif(jpeg_exif(input)) : Orientation();
     }
     check_image_size(stored_);
   }
@@ -50,6 +51,9 @@ class Decoder {
     // pixels, and a TGA two bytes on 128.
     const auto least_bytes = static_cast<std::size_t>(stored_.area() / (jpeg_ ? 512 : 64));
     require(input_.peek(least_bytes).size() == least_bytes, cut_short);
+    if (jpeg_) {
+      survey_jpeg(input_, end_of_image);  // Further tables may come between the scans.
+    }
     return orientation_.upright(stb_decode(input_));
   }
 

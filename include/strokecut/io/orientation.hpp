@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "strokecut/core/image.hpp"
-#include "strokecut/io/input.hpp"
 
 namespace strokecut::detail {
 
@@ -86,27 +85,5 @@ struct Orientation {
     return Image(std::move(samples), size, stored.layout());
   }
 };
-
-/// The EXIF block among a JPEG's leading segments; empty if it has none.
-inline std::string jpeg_exif(Input& input) {
-  constexpr unsigned char app1 = 0xE1;
-  constexpr unsigned char start_of_scan = 0xDA;
-  std::string block;
-  input.take(2);
-  while (block.empty()) {
-    const std::string_view head = input.take(4);
-    const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(head[index]); };
-    if (head.size() < 4 || byte(0) != 0xFF || byte(1) == start_of_scan) {
-      break;
-    }
-    const bool is_app1 = byte(1) == app1;
-    const std::string_view body = input.take(larger(byte(2) * 256U + byte(3), 2U) - 2);
-    if (is_app1 && body.starts_with(exif_signature)) {
-      block = body.substr(exif_signature.size());
-    }
-  }
-  input.rewind();
-  return block;
-}
 
 }  // namespace strokecut::detail

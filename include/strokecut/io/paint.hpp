@@ -7,6 +7,7 @@
 
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/core/spans.hpp"
 
 namespace strokecut::detail {
 
@@ -16,12 +17,16 @@ struct PaintPixel {
   float alpha;
 };
 
-inline PaintPixel paint_pixel(const ImageView& image, Point at) {
+inline PaintPixel converted_paint_pixel(const ImageView& image, Point at) {
+  const auto rgba = image.rgba(at.x, at.y);
+  const auto level = [](float share) { return 255 * smaller(larger(0.0F, share), 1.0F); };
+  return {{level(rgba[0]), level(rgba[1]), level(rgba[2])}, level(rgba[3])};
+}
+
+[[gnu::always_inline]] inline PaintPixel paint_pixel(const ImageView& image, Point at) {
   const Layout layout = image.layout();
   if (image.sample_type() != SampleType::uint8 || layout.premultiplied) {
-    const auto rgba = image.rgba(at.x, at.y);
-    const auto level = [](float share) { return 255 * smaller(larger(0.0F, share), 1.0F); };
-    return {{level(rgba[0]), level(rgba[1]), level(rgba[2])}, level(rgba[3])};
+    return converted_paint_pixel(image, at);
   }
   const auto* pixel = image.row<std::uint8_t>(at.y) + std::ptrdiff_t{at.x} * layout.channels;
   const auto level = [&](int channel) { return static_cast<float>(pixel[channel]); };
@@ -61,8 +66,9 @@ class Paint {
   template <class Visit>
   void for_each_pixel(const Visit& visit) const {
     for (int y = 0; y < size().height; ++y) {
-      for (int x = 0; x < size().width; ++x) {
-        if (painted_(x, y) != 0) {
+      for (int x = 0, end = 0; x < size().width; x = end) {
+        end = end_of_stretch(painted_.row(y), x, size().width);
+        for (; x < end && painted_(x, y) != 0; ++x) {
           visit(Point{x, y});
         }
       }
@@ -76,14 +82,14 @@ class Paint {
 
   /// Whether the paint at `p` is a thinner coat of the colour `full`.
   [[nodiscard]] bool is_thinner(Point p, const Colour& full) const {
-    if (ground_ == Ground::none) {
-      return false;  // A layer thins by its alpha.
+    const float between = std::sqrt(squared_distance(colour(p), full));
+    if (ground_ == Ground::none || between <= 3 + 2 * noise_) {  // A layer thins by its alpha.
+      return false;
     }
     const Colour ground = beneath(p);
     const float to_here = std::sqrt(squared_distance(ground, colour(p)));
     const float to_full = std::sqrt(squared_distance(ground, full));
-    const float between = std::sqrt(squared_distance(colour(p), full));
-    return between > 3 + 2 * noise_ && to_full - to_here > 0.8F * between;
+    return to_full - to_here > 0.8F * between;
   }
 
  private:
