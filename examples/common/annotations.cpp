@@ -18,6 +18,19 @@ std::vector<Label> annotated_ids(const LabelMap& labels) {
 
 std::string category_name(Label id) { return id == foreground ? "object" : std::to_string(id); }
 
+/// LabelMe's tools count the pixels on a polygon's sides as inside. So the points must be the
+/// piece's outermost pixels, where an outline's right and bottom sides lie just beyond them.
+Polygon through_pixels(const Polygon& corners) {
+  const int count = count_of(corners);
+  Polygon pixels;
+  for (int i = 0; i < count; ++i) {
+    const Point heading = at(corners, (i + 1) % count) - at(corners, (i + count - 1) % count);
+    const Point pixel = at(corners, i) - Point{heading.y > 0 ? 1 : 0, heading.x < 0 ? 1 : 0};
+    pixels.push_back({larger(pixel.x, 0), larger(pixel.y, 0)});
+  }
+  return pixels;
+}
+
 }  // namespace
 
 Json coco_mask(const LabelMap& labels, Label label) {
@@ -59,7 +72,7 @@ Json labelme_document(const LabelMap& labels, const std::string& image_path) {
   for (const Label id : annotated_ids(labels)) {
     for (const Outline& piece : outlines(labels, id, tolerance)) {
       shapes.push_back({{"label", category_name(id)},
-                        {"points", points_to_json(with_slits(piece))},
+                        {"points", points_to_json(through_pixels(with_slits(piece)))},
                         {"group_id", id},
                         {"shape_type", "polygon"},
                         {"flags", Json::object()}});

@@ -2,37 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <cstdint>
 #include <string>
 
 #include "common/annotations.hpp"
 #include "strokecut/io/save.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/overlay.hpp"
+#include "strokecut/output/probability_image.hpp"
 
 namespace strokecut::app {
 namespace {
 
 void write_probability(const std::filesystem::path& path, const OutputSource& source,
                        const std::vector<Label>& object) {
-  const LabelMap& labels = source.result.labels;
-  // Many labels together are what the one other label leaves.
-  const bool rest = object.size() != 1;
-  const Label label =
-      rest ? *std::min_element(labels.ids().begin(), labels.ids().end()) : object[0];
-  const Size size = labels.size();
-  Buffer<std::uint16_t> samples(size.area());
-  source.context.for_ranges(size.height, 8 * rows_per_task(size.width), [&](int top, int bottom) {
-    const Plane<float> strip = source.result.probability(
-        label, Rect::from_edges(0, top, size.width, bottom), source.context.serial());
-    std::transform(strip.begin(), strip.end(), &samples[std::ptrdiff_t{top} * size.width],
-                   [rest](float p) {
-                     return static_cast<std::uint16_t>(
-                         std::lrint((rest ? 1 - p : p) * full_scale<std::uint16_t>));
-                   });
-  });
-  save_image(path, Image(std::move(samples), size, layout::grey));
+  save_image(path, probability_image(source.result, object, source.context));
 }
 
 void write_alpha(const std::filesystem::path& path, const OutputSource& source,
@@ -100,7 +83,7 @@ std::span<const OutputKind> output_kinds() {
       {"probability", ".png", "The object's probability, as a 16-bit PNG", true, write_probability},
       {"alpha", ".png", "A soft alpha matte", true, write_alpha},
       {"cutout", ".png", "The object on transparency", true, write_cutout},
-      {"overlay", ".png", "The mask tinted over the image", false, write_overlay},
+      {"overlay", ".png", "The mask drawn over the image", false, write_overlay},
       {"coco", ".json", "COCO annotations with run lengths", false, write_coco},
       {"labelme", ".json", "LabelMe polygons", false, write_labelme},
   }};

@@ -22,6 +22,7 @@
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/outline.hpp"
 #include "strokecut/output/overlay.hpp"
+#include "strokecut/output/probability_image.hpp"
 #include "strokecut/output/run_lengths.hpp"
 #include "strokecut/prior/geodesic.hpp"
 #include "strokecut/segmenter.hpp"

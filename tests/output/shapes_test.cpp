@@ -116,7 +116,7 @@ TEST_CASE("run lengths are compressed as pycocotools does") {
   CHECK(runs.compressed() == R"(0?`0in0CjPO][T2m0adkM)");
 }
 
-TEST_CASE("the overlay tints and outlines the object, and leaves the background") {
+TEST_CASE("the overlay veils the background, and outlines the object") {
   const Shape shape = disc({20, 20}, 10);
   const Image image = scene({40, 40}, shape, 0);
   const Image picture = overlay(image, LabelMap::from_ids({40, 40}, [&](int x, int y) {
@@ -126,10 +126,10 @@ TEST_CASE("the overlay tints and outlines the object, and leaves the background"
     const std::uint8_t* pixel = picture.row<std::uint8_t>(y) + std::ptrdiff_t{3} * x;
     return Rgb8{pixel[0], pixel[1], pixel[2]};
   };
-  CHECK(colour_at(9, 20) == Rgb8{50, 80, 120});
+  CHECK(colour_at(9, 20) == Rgb8{30, 49, 87});
   CHECK(colour_at(10, 20) == label_colour(foreground));
   CHECK(colour_at(20, 30) == label_colour(foreground));
-  CHECK(colour_at(20, 20) == Rgb8{236, 100, 47});
+  CHECK(colour_at(20, 20) == Rgb8{225, 130, 40});
   CHECK(mentions(error_of([&] { overlay(image, LabelMap({3, 4})); }), "3x4"));
 }
 

@@ -37,6 +37,21 @@ constexpr Rgb8 label_colour(Label id) {
   return others[id % others.size()];
 }
 
+/// A colour to mix into a pixel.
+struct Tint {
+  Rgb8 colour = {};
+  int share = 0;  ///< Of 256.
+};
+
+/// An overlay veils the background and leaves the foreground as it is, which is clear on a photo
+/// of any colour. Other labels take on their own colour.
+constexpr Tint overlay_tint(Label id) {
+  if (id == background) {
+    return {{16, 28, 64}, 150};
+  }
+  return {label_colour(id), id == foreground ? 0 : 96};
+}
+
 namespace detail {
 
 inline void check_mask_fits(const ImageView& image, Size mask) {
@@ -95,22 +110,21 @@ Image display_rows(const ImageView& image, const Context& context, const EditRow
   return Image(std::move(samples), size, layout::rgb);
 }
 
-/// Tints a whole stretch of one label, and paints it solid within `line` pixels of another label.
+/// Tints a whole stretch of one label. An object is painted solid within `line` pixels of its edge.
 inline void tint(const LabelMap& labels, const Span& span, int line, std::uint8_t* row) {
-  constexpr int tint_share = 96;  // Of 256.
   const BytePlane& indices = labels.indices();
   const std::uint8_t own = indices(span.begin, span.y);
   const std::uint8_t* above = indices.row(larger(span.y - line, 0));
   const std::uint8_t* below = indices.row(smaller(span.y + line, indices.height() - 1));
   const int first_inner = span.begin == 0 ? 0 : span.begin + line;
   const int end_inner = span.end == indices.width() ? span.end : span.end - line;
-  const Rgb8 colour = label_colour(span.label);
+  const auto [colour, inner_share] = overlay_tint(span.label);
   for (int x = span.begin; x < span.end; ++x) {
     const bool inner = x >= first_inner && x < end_inner && above[x] == own && below[x] == own;
-    const int share = inner ? tint_share : 256;
+    const int share = inner || span.label == background ? inner_share : 256;
     for (int channel = 0; channel < 3; ++channel) {
-      std::uint8_t& level = row[3 * x + channel];
-      level = static_cast<std::uint8_t>((level * (256 - share) + at(colour, channel) * share) >> 8);
+      const int level = row[3 * x + channel] * (256 - share) + at(colour, channel) * share;
+      row[3 * x + channel] = static_cast<std::uint8_t>(level >> 8);
     }
   }
 }
@@ -123,7 +137,7 @@ inline Image display_rgb(const ImageView& image, const Context& context = {}) {
   return detail::display_rows(image, context, [](int, std::uint8_t*) {});
 }
 
-/// display_rgb(), with every label but the background tinted and outlined in its label_colour().
+/// display_rgb() with each label's overlay_tint(), and objects outlined in their label_colour().
 inline Image overlay(const ImageView& image, const LabelMap& labels, const Context& context = {}) {
   detail::check_mask_fits(image, labels.size());
   const Size size = image.size();
@@ -131,9 +145,7 @@ inline Image overlay(const ImageView& image, const LabelMap& labels, const Conte
   return detail::display_rows(image, context, [&](int y, std::uint8_t* row) {
     for (int x = 0, end = 0; x < size.width; x = end) {
       end = end_of_stretch(labels.indices().row(y), x, size.width);
-      if (labels(x, y) != background) {
-        detail::tint(labels, {y, x, end, labels(x, y)}, line, row);
-      }
+      detail::tint(labels, {y, x, end, labels(x, y)}, line, row);
     }
   });
 }
