@@ -1,0 +1,73 @@
+#include "editor/regions.hpp"
+
+#include "strokecut/methods/fusion.hpp"
+#include "strokecut/methods/grab_cut.hpp"
+#include "strokecut/methods/nc_cut.hpp"
+
+namespace strokecut::editor {
+namespace {
+
+template <class Prepared>
+const Superpixels& superpixels_in(const Prepared& prepared) {
+  if constexpr (requires { prepared.superpixels; }) {
+    return prepared.superpixels;
+  } else {
+    return prepared.image.superpixels;
+  }
+}
+
+std::vector<Regions::Node> nodes_of(const Forest& forest, const Regions& regions) {
+  std::vector<Regions::Node> nodes;
+  for (const ForestNode& node : forest) {
+    nodes.push_back({{}, node.parent, node.strength.truth});
+  }
+  const Grid& grid = regions.grid;
+  std::vector<int> cells(forest.size());
+  for (int y = 0; y < grid.size.height && !forest.empty(); ++y) {
+    for (int x = 0; x < grid.size.width; ++x) {
+      // A running mean of the cells' centres.
+      Position& centre = at(nodes, regions.ids(x, y)).centre;
+      const int count = ++at(cells, regions.ids(x, y));
+      centre.x += ((grid.left(x) + grid.left(x + 1)) / 2.0 - centre.x) / count;
+      centre.y += ((grid.top(y) + grid.top(y + 1)) / 2.0 - centre.y) / count;
+    }
+  }
+  return nodes;
+}
+
+/// The methods that have superpixels.
+template <Method... Ms>
+struct WithSuperpixels {
+  static bool include(const app::AnySegmenter& segmenter) {
+    return ((segmenter.as<Ms>() != nullptr) || ...);
+  }
+
+  static Regions regions(const app::AnySegmenter& segmenter) {
+    Regions found;
+    const auto take = [&](const auto* held) {
+      if (held != nullptr) {
+        found = {held->grid(), superpixels_in(held->prepared()).labels, {}};
+      }
+    };
+    (take(segmenter.as<Ms>()), ...);
+    return found;
+  }
+};
+
+using SuperpixelMethods = WithSuperpixels<Fusion, NcCut, GrabCut>;
+
+}  // namespace
+
+bool has_regions(const app::AnySegmenter& segmenter, bool with_forest) {
+  return with_forest ? segmenter.as<NcCut>() != nullptr : SuperpixelMethods::include(segmenter);
+}
+
+Regions regions_of(const app::AnySegmenter& segmenter, bool with_forest) {
+  Regions regions = SuperpixelMethods::regions(segmenter);
+  if (with_forest) {
+    regions.forest = nodes_of(segmenter.as<NcCut>()->prepared().last.forest, regions);
+  }
+  return regions;
+}
+
+}  // namespace strokecut::editor
