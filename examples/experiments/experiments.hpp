@@ -31,5 +31,6 @@ struct Experiment {
 };
 
 std::vector<Experiment> diffusion_experiments();
+std::vector<Experiment> nc_cut_experiments();
 
 }  // namespace strokecut::experiments

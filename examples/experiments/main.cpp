@@ -11,7 +11,7 @@ int run(int count, char** arguments) {
   CLI::App root("Repeats the experiments of the papers that strokecut follows.");
   root.require_subcommand(1);
   Data data;
-  for (const auto& paper : {diffusion_experiments()}) {
+  for (const auto& paper : {diffusion_experiments(), nc_cut_experiments()}) {
     for (const Experiment& experiment : paper) {
       CLI::App* command = root.add_subcommand(experiment.name, experiment.summary);
       command->add_option("DATA", data.folder, "The folder of the suites")

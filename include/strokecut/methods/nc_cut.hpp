@@ -35,7 +35,7 @@ struct NcCutOptions : CutOptions {
   /// its low T still votes for the object. Less opens more holes, and eats more of the object.
   std::optional<double> hole_share = 0.25;
   /// The most that T can say against the object, since a path may have leaked through a weak edge.
-  float leak_limit = 2;
+  float leak_limit = 1.2F;
   /// What T, before it is made relative, says against the object whatever γ is: a path without any
   /// step needs no trust.
   float continuity_weight = 3;

@@ -26,13 +26,14 @@ struct CutOptions {
   /// The polish restores the edge at full size, so more cells gain little.
   Scale scale = {.working_pixels = 16'384};
   /// More superpixels follow thinner parts, and let the background leak along more paths.
-  SlicOptions superpixels = {.count = 300, .compactness = 0.12F, .iterations = 3};
+  SlicOptions superpixels = {.count = 400, .compactness = 0.12F, .iterations = 3};
   /// Colours are compared in Lab, where shading is one channel; otherwise in RGB.
   bool lab = true;
   /// The wide noise in lightness keeps a lit patch of background from passing as a new colour.
   MixtureOptions mixture = {.components = 5, .noise = {0.04F, 0.004F, 0.004F}};
-  /// The cells of each label that its mixture is fitted to. More cost time and gain nothing.
-  int samples = 600;
+  /// The cells of each label that its mixture is fitted to. Fewer are quicker, and make the mask
+  /// less steady.
+  int samples = 1200;
   /// The most that a cell's colour can say. A mixture's tails are far too sure of themselves.
   float colour_limit = 6.4F;
   /// η, the price of a boundary where there is no edge. More gives rounder shapes with fewer parts.

@@ -1,0 +1,162 @@
+// The experiments of Xian, Zhang, Cheng, Xu and Ding, for Options::paper() and the default.
+
+#include "strokecut/methods/nc_cut.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments.hpp"
+#include "strokecut/methods/grab_cut.hpp"
+#include "strokecut/metrics/boundary.hpp"
+#include "strokecut/metrics/partition.hpp"
+
+namespace strokecut::experiments {
+namespace nc_cut {
+
+struct Variant {
+  std::string name;
+  std::function<LabelMap(const Image&, const Seeds&)> mask;
+};
+
+template <Method M>
+Variant variant(const std::string& name, bool paper, const typename M::Options& options) {
+  return {name + (paper ? ", `paper()`" : ", default"),
+          [=](const Image& image, const Seeds& seeds) {
+            return Segmenter<M>(image, options).run(seeds).labels;
+          }};
+}
+
+NcCut::Options options_for(bool paper) {
+  return paper ? NcCut::Options::paper() : NcCut::Options();
+}
+
+std::vector<Variant> methods() {
+  std::vector<Variant> variants;
+  for (const bool paper : {true, false}) {
+    NcCut::Options determinate = options_for(paper);
+    determinate.indeterminacy = false;
+    variants.push_back(
+        variant<GrabCut>("GrabCut", paper, paper ? CutOptions::paper() : CutOptions()));
+    variants.push_back(variant<NcCut>("NC-Cut₀", paper, determinate));
+    variants.push_back(variant<NcCut>("NC-Cut", paper, options_for(paper)));
+  }
+  return variants;
+}
+
+/// The truth's object, without its mixed pixels.
+LabelMap object_of(const app::Case& given) {
+  return LabelMap::from_ids(given.truth.size(), [&](int x, int y) {
+    return given.truth(x, y) == foreground ? foreground : background;
+  });
+}
+
+void print_measures(const Data& data, const std::string& set,
+                    const std::vector<Variant>& variants) {
+  std::puts(
+      "| boxes | method | ERR | RI | GCE | BDE | IoU |\n| --- | --- | --- | --- | --- | --- | --- "
+      "|");
+  for (const char* boxes : {"tight", "loose"}) {
+    const auto cases = data.load(set + "-" + boxes);
+    for (const Variant& variant : variants) {
+      std::array<double, 5> sums = {};
+      for (const app::Case& given : cases) {
+        const LabelMap mask = variant.mask(given.image, given.seeds);
+        const app::Scores scores = app::score(given, mask);
+        const Overlap overlap = given.overlap(mask);
+        sums = {sums[0] + scores.error, sums[1] + rand_index(overlap),
+                sums[2] + global_consistency_error(overlap),
+                sums[3] + boundary_displacement_error(mask, object_of(given)),
+                sums[4] + scores.miou};
+      }
+      const double count = count_of(cases);
+      std::printf("| %s | %s | %.1f | %.3f | %.3f | %.1f | %.3f |\n", boxes, variant.name.c_str(),
+                  sums[0] / count, sums[1] / count, sums[2] / count, sums[3] / count,
+                  sums[4] / count);
+    }
+  }
+}
+
+void forest_update(const Data& data) {
+  std::vector<Variant> variants;
+  for (const bool paper : {true, false}) {
+    const auto add = [&](const char* name, bool pruning, bool linking) {
+      NcCut::Options options = options_for(paper);
+      options.pruning = pruning;
+      options.linking = linking;
+      variants.push_back(variant<NcCut>(name, paper, options));
+    };
+    add("neither", false, false);
+    add("pruning", true, false);
+    add("linking", false, true);
+    add("both", true, true);
+  }
+  print_measures(data, "grabcut50", variants);
+}
+
+/// Moves each side the same share of its way to the image's border, until the area has grown by the
+/// factor `looseness`; none if that takes the whole image.
+std::optional<Rect> loosened(Rect box, Size image, double looseness) {
+  constexpr int steps = 200;
+  for (int step = 0; step < steps; ++step) {
+    const auto moved = [&](int from, int to) { return from + (to - from) * step / steps; };
+    const Rect loose =
+        Rect::from_edges(moved(box.x, 0), moved(box.y, 0), moved(box.right(), image.width),
+                         moved(box.bottom(), image.height));
+    if (static_cast<double>(loose.size().area()) >=
+        looseness * static_cast<double>(box.size().area())) {
+      return loose;
+    }
+  }
+  return std::nullopt;
+}
+
+Rect bounds_of_object(const app::Case& given) {
+  const LabelMap object = object_of(given);
+  return bounds_of(object.indices(), object.index_of(background).value_or(unmarked));
+}
+
+void looseness(const Data& data) {
+  constexpr std::array factors = {1.0, 1.2, 1.4, 1.6, 1.8, 2.0};
+  auto cases = data.load("grabcut50-tight");
+  std::erase_if(cases, [&](const app::Case& given) {
+    return !loosened(bounds_of_object(given), given.image.size(), factors.back());
+  });
+  require(!cases.empty(), "no object leaves room for a box of twice its area");
+  std::printf("| IoU on %d images, at looseness |", count_of(cases));
+  for (const double factor : factors) {
+    std::printf(" %.1f |", factor);
+  }
+  std::printf("\n| --- | --- | --- | --- | --- | --- | --- |");
+  for (const Variant& variant : methods()) {
+    std::printf("\n| %s |", variant.name.c_str());
+    for (const double factor : factors) {
+      double sum = 0;
+      for (const app::Case& given : cases) {
+        Seeds seeds(given.image.size());
+        seeds.set_region(loosened(bounds_of_object(given), seeds.size(), factor).value());
+        sum += app::score(given, variant.mask(given.image, seeds)).miou;
+      }
+      std::printf(" %.3f |", sum / count_of(cases));
+    }
+  }
+  std::puts("");
+}
+
+}  // namespace nc_cut
+
+std::vector<Experiment> nc_cut_experiments() {
+  using namespace nc_cut;
+  return {{"nccut-table3", "NC-Cut's Table III: five measures on grabcut50",
+           [](const Data& data) { print_measures(data, "grabcut50", methods()); }},
+          {"nccut-table4", "NC-Cut's Table IV, with ecssd in place of MSRA",
+           [](const Data& data) { print_measures(data, "ecssd", methods()); }},
+          {"nccut-looseness", "NC-Cut's Fig. 11: ever looser boxes", looseness},
+          {"nccut-forest", "NC-Cut with pruning and linking on and off", forest_update}};
+}
+
+}  // namespace strokecut::experiments
