@@ -22,6 +22,7 @@ struct Settings {
 void compare_first_masks(const Settings& settings);
 void compare_corrections(const Settings& settings);
 void compare_superpixels(const Settings& settings);
+void compare_max_flow(const Settings& settings);
 void measure_scaling(const Settings& settings);
 
 }  // namespace strokecut::benchmark

@@ -27,9 +27,11 @@ int run(int count, const char* const* arguments) {
   CLI::App* slico =
       add_command("slico", "Against OpenCV's, on a folder that holds images/ and regions/",
                   "folder", compare_superpixels);
+  CLI::App* flow = add_command("max-flow", "Against libmaxflow, on NcCut's full-size graphs",
+                               "suite", compare_max_flow);
   CLI::App* scaling = add_command("scaling", "Sizes, threads, labels, slow corners and cancelling",
                                   "photo", measure_scaling);
-  for (CLI::App* command : {masks, refine, slico}) {
+  for (CLI::App* command : {masks, refine, slico, flow}) {
     command->add_option("--every", settings.every, "Take only every Nth case")
         ->check(CLI::PositiveNumber);
   }

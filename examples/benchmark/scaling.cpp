@@ -81,7 +81,7 @@ class ScalingTable {
   void print_yardsticks(const std::filesystem::path& file) const {
     const auto print_over = [&](const std::string& name, const std::function<void()>& job) {
       const double ms = least_of_three([&] { return processor_ms(job); });
-      print_row("  over " + name + " (" + std::to_string(std::lround(ms)) + " ms)",
+      print_row("  over " + name + cv::format(" (%.2f ms)", ms),
                 [&](const std::string& method) { return photo_ms_.at(method) / ms; });
     };
     print_over("decoding the file", [&] { load_image(file); });
