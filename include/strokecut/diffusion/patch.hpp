@@ -138,17 +138,24 @@ inline void apply_patch(const Grid& grid, const Plane<float>& flip, std::uint8_t
   for (int x = 0; x < window.width; ++x) {
     columns.push_back(Between::centres(x, window.width, grid.size.width));
   }
+  Buffer<float> line(grid.size.width);
   for (int y = 0; y < window.height; ++y) {
     const Between row = Between::centres(y, window.height, grid.size.height);
-    for (int x = 0; x < window.width; ++x) {
-      const Point cell = window.corner() + Point{x, y};
-      std::uint8_t& own = estimate.labels(cell);
-      if (own != label) {
-        const float share = interpolate(flip, at(columns, x), row);
-        const float moved = share * estimate.probabilities[own](cell);
-        estimate.probabilities[own](cell) -= moved;
-        estimate.probabilities[label](cell) += moved;
-        own = share > 0.5F ? label : own;
+    std::transform(flip.row(row.before), flip.row(row.before + 1), flip.row(row.after), line.data(),
+                   [=](float above, float below) { return row.mix(above, below); });
+    const Point start = window.corner() + Point{0, y};
+    std::uint8_t* labels = &estimate.labels(start);
+    float* gaining = &estimate.probabilities[label](start);
+    for (int x = 0, end = 0; x < window.width; x = end) {
+      end = end_of_stretch(labels, x, window.width);
+      const std::uint8_t own = labels[x];
+      float* losing = &estimate.probabilities[own](start);
+      for (; own != label && x < end; ++x) {
+        const Between column = at(columns, x);
+        const float share = column.mix(line[column.before], line[column.after]);
+        gaining[x] += share * losing[x];
+        losing[x] -= share * losing[x];
+        labels[x] = share > 0.5F ? label : own;
       }
     }
   }

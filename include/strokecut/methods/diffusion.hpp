@@ -28,7 +28,8 @@ struct Diffusion {
     Scale scale = {};
     /// Lightness against chroma. Below 1, shading parts an object less, and so does a grey edge.
     float lightness_weight = 0.7F;
-    /// The neighbours that diffusion reaches. Eight take longer, and are no more accurate.
+    /// The neighbours that diffusion reaches. Eight take longer, and let it pass between diagonal
+    /// pixels.
     Neighbourhood neighbourhood = Neighbourhood::four;
     ColourPriorOptions colour = {};
     /// Weighs the prior by the distance from the seeds. Without it, sparse strokes claim like
@@ -37,7 +38,7 @@ struct Diffusion {
     /// What a geodesic step costs where nothing changes; the mean change of colour costs 1. More
     /// keeps strokes and corrections closer to where they were drawn.
     float step_cost = 0.5F;
-    /// The paper's paired distances. They add nothing measurable to the geodesic prior.
+    /// The paired distances of the paper. They take time, and add little to the geodesic prior.
     bool paired = false;
     DiffusionOptions diffusion = {};
     /// For one object on a background, drops its pieces that hold no seed. Most are stray; turn it
