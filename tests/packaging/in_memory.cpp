@@ -60,6 +60,7 @@ bool refuses_nan() {
 }  // namespace
 
 int main() {
-  const bool found = finds_disc<sc::Fusion>("Fusion") && finds_disc<sc::Diffusion>("Diffusion");
+  const bool found = finds_disc<sc::Fusion>("Fusion") && finds_disc<sc::Diffusion>("Diffusion") &&
+                     finds_disc<sc::NcCut>("NcCut") && finds_disc<sc::GrabCut>("GrabCut");
   return found && refuses_nan() ? 0 : 1;
 }
