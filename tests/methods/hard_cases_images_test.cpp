@@ -43,8 +43,8 @@ Image doubtful_scene() {
       30);
 }
 
-Shape object_of(const LabelMap& mask) {
-  return [=](int x, int y) { return mask(x, y) == foreground; };
+Shape object_of(LabelMap mask) {
+  return [mask = std::move(mask)](int x, int y) { return mask(x, y) == foreground; };
 }
 
 /// The number of pixels whose probabilities are not in 0..1, do not sum to 1, or favour another

@@ -135,6 +135,7 @@ inline void apply_patch(const Grid& grid, const Plane<float>& flip, std::uint8_t
                         Estimate& estimate) {
   const Rect window = grid.window;
   std::vector<Between> columns;
+  columns.reserve(static_cast<std::size_t>(window.width));
   for (int x = 0; x < window.width; ++x) {
     columns.push_back(Between::centres(x, window.width, grid.size.width));
   }
