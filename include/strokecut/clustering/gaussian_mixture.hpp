@@ -119,7 +119,7 @@ class GaussianMixture {
     context.for_ranges(static_cast<int>(plane.area()), 1 << 15, [&](int begin, int end) {
       simd::dispatch(context.lanes, [&, out = plane.data()]<int N>() STROKECUT_KERNEL {
         for (int i = begin; i < end; i += simd::pack_size) {
-          cost(ColourPack<N>::load(colours, i)).store(out + i);
+          this->cost(ColourPack<N>::load(colours, i)).store(out + i);
         }
       });
     });

@@ -78,7 +78,7 @@ class SlicBand {
   /// The columns, and the band's rows, of a window round a cluster.
   [[nodiscard]] Rect reach_of(const SlicCluster& cluster, Size window) const {
     const int left = static_cast<int>(cluster.x + 1) - window.width / 2;
-    const int top = static_cast<int>(cluster.y + 0.5F) - window.height / 2 - top_;
+    const int top = static_cast<int>(2 * cluster.y + 1) / 2 - window.height / 2 - top_;
     if (top + window.height <= 0 || top >= nearest_.height() * step_) {
       return {};
     }

@@ -14,13 +14,22 @@
 
 namespace strokecut::detail {
 
-/// Enough for the rough colour models of a correction.
-inline constexpr int quick_samples = 128;
+/// Adds the preference of colour models that are rough, but quick enough for a correction.
+inline void add_rough_colours(const ColourPlanes& colours, const BytePlane& labels,
+                              CutOptions options, float limit, Plane<float>& preference,
+                              const Context& context) {
+  options.samples = smaller(options.samples, 128);
+  options.mixture.components = smaller(options.mixture.components, 3);
+  options.mixture.sum_components = false;
+  ColourModels models;
+  models.fit(colours, labels, options, context.serial());
+  models.add_preference(colours, limit, preference, context);
+}
 
 /// Each cell's preference for label 1, where the corrections of `label` compete with the other
 /// label's seeds, in geodesic distance, and with its cells far away, in colour.
 inline Plane<float> patch_preference(const CutImage& image, const Prompt& prompt,
-                                     std::uint8_t label, CutOptions options,
+                                     std::uint8_t label, const CutOptions& options,
                                      const Context& context) {
   constexpr float reach = 2.5F;  // How far a seed wins where no other seed is nearer.
   constexpr float close = 0.7F;  // Cells as near as this show the patch's colours.
@@ -45,11 +54,7 @@ inline Plane<float> patch_preference(const CutImage& image, const Prompt& prompt
           .store(&samples[i]);
     }
   });
-  options.samples = smaller(options.samples, quick_samples);
-  options.mixture.components = smaller(options.mixture.components, 3);
-  ColourModels models;
-  models.fit(image.colours, samples, options, context.serial());
-  models.add_preference(image.colours, colour_limit, preference, context);
+  add_rough_colours(image.colours, samples, options, colour_limit, preference, context);
   return preference;
 }
 
@@ -85,12 +90,8 @@ inline Estimate correct_locally(CutImage& image, const Prompt& prompt, const Cut
     }
   }
   // The patch's preference says little about the rest, so the probabilities go by colour.
-  ColourModels models;
-  CutOptions quick = options;
-  quick.samples = smaller(options.samples, quick_samples);
-  models.fit(image.colours, labels, quick, context.serial());
   Plane<float> preference(labels.size());
-  models.add_preference(image.colours, options.colour_limit, preference, context);
+  add_rough_colours(image.colours, labels, options, options.colour_limit, preference, context);
   return cut_estimate(std::move(labels), std::move(preference), context);
 }
 
