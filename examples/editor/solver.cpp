@@ -55,7 +55,8 @@ Layer Solver::probability(const Solution& solution, Label label, const Progress&
   Monitor monitor(progress);
   const Context context{.executor = executor_, .monitor = &monitor};
   return {.image = probability_image<std::uint8_t>(solution.result(), {label}, context),
-          .remark = solution.is_certain() ? "This mask came without probabilities." : ""};
+          .remark = solution.is_certain() ? "This mask came without probabilities."
+                                          : "The chosen label's probability: blue is 0, yellow 1."};
 }
 
 Layer Solver::regions(const std::string& method, const Seeds& seeds, const Solution& solution,
@@ -67,8 +68,11 @@ Layer Solver::regions(const std::string& method, const Seeds& seeds, const Solut
   if (with_forest || !own || !prepared_for_ || prepared_for_ != solution.provenance) {
     solve(source, seeds, nullptr, progress);
   }
-  return {.regions = regions_of(segmenter(source), with_forest),
-          .remark = own ? "" : "This view is NC-Cut's: the chosen method has none."};
+  const char* remark = own ? "" : "These are NC-Cut's: the chosen method has none.";
+  if (with_forest) {
+    remark = "NC-Cut's T: yellow is joined to the background, blue is not.";
+  }
+  return {.regions = regions_of(segmenter(source), with_forest), .remark = remark};
 }
 
 }  // namespace strokecut::editor

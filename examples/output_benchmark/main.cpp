@@ -34,8 +34,11 @@ void report_costs(const char* path) {
   const Image image = load_image(path);
   const Size size = image.size();
   Seeds seeds(size);
-  seeds.set_region(
-      Rect{size.width / 10, size.height / 10, size.width * 8 / 10, size.height * 8 / 10});
+  const Rect box{size.width / 10, size.height / 10, size.width * 8 / 10, size.height * 8 / 10};
+  seeds.set_region(box);
+  // Whatever the photo shows, a cross makes the object large and its outline long.
+  seeds.add_stroke(foreground, {box.corner(), {box.right(), box.bottom()}}, box.height / 20.0);
+  seeds.add_stroke(foreground, {{box.x, box.bottom()}, {box.right(), box.y}}, box.height / 20.0);
   const Result result = make_segmenter({}, image).run(seeds);
   const LabelMap& labels = result.labels;
 

@@ -3,6 +3,8 @@
 #include <imgui_stdlib.h>
 
 #include <cmath>
+#include <iomanip>
+#include <sstream>
 #include <string>
 
 namespace strokecut::editor {
@@ -173,10 +175,13 @@ std::string figures(Editor& editor) {
   if (editor.sheet() == nullptr) {
     return {};
   }
-  const auto seconds = editor.sheet()->document.solve_seconds();
-  return (seconds ? "solved in " + std::to_string(std::lround(*seconds * 1000)) + " ms     " : "") +
-         to_string(editor.sheet()->image.size()) + "     " +
-         std::to_string(std::lround(editor.viewport().zoom() * 100)) + "%";
+  std::ostringstream text;
+  if (const auto seconds = editor.sheet()->document.solve_seconds()) {
+    text << "solved in " << std::fixed << std::setprecision(1) << *seconds * 1000 << " ms     ";
+  }
+  text << to_string(editor.sheet()->image.size()) << "     "
+       << std::lround(editor.viewport().zoom() * 100) << '%';
+  return text.str();
 }
 
 void draw_status(Editor& editor, Area area) {

@@ -134,6 +134,11 @@ void Screen::begin_frame() {
     load_font();
   }
   ImGui_ImplSDL2_NewFrame();
+  // The back end asks for the desktop's pointer, which under X11 can lag behind the events.
+  if (Point pointer; SDL_GetMouseFocus() == window_.get()) {
+    SDL_GetMouseState(&pointer.x, &pointer.y);
+    ImGui::GetIO().MousePos = {static_cast<float>(pointer.x), static_cast<float>(pointer.y)};
+  }
   ImGui::NewFrame();
 }
 
