@@ -30,7 +30,7 @@ inline ColourPlanes blurred(const ColourPlanes& colours, const Context& context 
       mix({row(-2), row(-1), row(0), row(1), row(2)}, line.data());
       line[-2] = line[-1] = line[0];
       line[size.width + 1] = line[size.width] = line[size.width - 1];
-      mix({&line[-2], &line[-1], &line[0], &line[1], &line[2]},
+      mix({&line[-2], &line[-1], line.data(), &line[1], &line[2]},
           at(smooth.channels, channel).row(y));
     }
   });

@@ -29,21 +29,21 @@ inline Buffer<Contest> contests(const Mosaic& mosaic, const Table& logits, const
   Buffer<Contest> all(mosaic.count());
   for (int node = 0; node < mosaic.count(); ++node) {
     std::uint8_t best = 0;
-    for (std::uint8_t label = 1; label < logits.rows(); ++label) {
-      best = logits[label][node] > logits[best][node] ? label : best;
+    for (int label = 1; label < logits.rows(); ++label) {
+      best = logits[label][node] > logits[best][node] ? static_cast<std::uint8_t>(label) : best;
     }
     all[node] = {best, best};
   }
   for (int node = 0; node < mosaic.count(); ++node) {
     Contest& contest = all[node];
-    const auto consider = [&](std::uint8_t label, float within) {
+    const auto consider = [&](int label, float within) {
       const float logit = logits[label][node];
       if (label != contest.winner && logit > logits[contest.winner][node] - within &&
           (!contest.is_open() || logit > logits[contest.rival][node])) {
-        contest.rival = label;
+        contest.rival = static_cast<std::uint8_t>(label);
       }
     };
-    for (std::uint8_t label = 0; label < logits.rows(); ++label) {
+    for (int label = 0; label < logits.rows(); ++label) {
       consider(label, seeded[label][node] > 0 ? 1e9F : close);
     }
     for (const auto& neighbour : mosaic.graph.neighbours(node)) {

@@ -6,13 +6,11 @@
 #include "strokecut/fitted/contest.hpp"
 
 namespace strokecut::fitted {
+namespace detail {
 
-/// Each label's probability in each cell: the softmax of its superpixel's logits, with the share of
-/// a contest's two labels divided by the cell's own `preference` where that is not 0.
-inline std::vector<Plane<float>> probabilities(const Mosaic& mosaic, const Table& logits,
-                                               const Buffer<Contest>& contests,
-                                               const Plane<float>& preference,
-                                               const Context& context = {}) {
+/// The softmax of each node's logits, a row for each label.
+inline Table node_probabilities(const Mosaic& mosaic, const Table& logits,
+                                const Buffer<Contest>& contests) {
   Table shares(logits.rows(), mosaic.count());
   for (int node = 0; node < mosaic.count(); ++node) {
     float total = 0;
@@ -24,6 +22,33 @@ inline std::vector<Plane<float>> probabilities(const Mosaic& mosaic, const Table
       shares[label][node] /= total;
     }
   }
+  return shares;
+}
+
+/// Writes `value_at(x, y)`, a pack, over each pack of a node's cells.
+template <int N, class ValueAt>
+STROKECUT_INLINE void fill_node(std::span<const Span> spans, Plane<float>& plane,
+                                const ValueAt& value_at) {
+  using Floats = simd::Floats<N>;
+  for (const Span& span : spans) {
+    for (int x = span.begin; x < span.end; x += simd::pack_size) {
+      float* cells = &plane(x, span.y);
+      if_less(Floats::iota(), static_cast<float>(span.end - x), value_at(x, span.y),
+              Floats::load(cells))
+          .store(cells);
+    }
+  }
+}
+
+}  // namespace detail
+
+/// Each label's probability in each cell: that of its superpixel, but where a cell has `odds` of
+/// its own, they divide what its contest's two labels have together.
+inline std::vector<Plane<float>> probabilities(const Mosaic& mosaic, const Table& logits,
+                                               const Buffer<Contest>& contests,
+                                               const Plane<float>& odds,
+                                               const Context& context = {}) {
+  const Table shares = detail::node_probabilities(mosaic, logits, contests);
   std::vector<Plane<float>> planes(static_cast<std::size_t>(logits.rows()));
   context.for_each(logits.rows(), [&](int label) {
     Plane<float>& plane = at(planes, label) = Plane<float>(mosaic.size());
@@ -31,22 +56,17 @@ inline std::vector<Plane<float>> probabilities(const Mosaic& mosaic, const Table
       using Floats = simd::Floats<N>;
       for (int node = 0; node < mosaic.count(); ++node) {
         const Contest contest = contests[node];
-        const bool contested =
-            contest.is_open() && (label == contest.low() || label == contest.high());
+        const Floats share = shares[label][node];
         const float both = shares[contest.low()][node] + shares[contest.high()][node];
-        for (const Span& span : mosaic.spans(node)) {
-          for (int x = span.begin; x < span.end; x += simd::pack_size) {
-            Floats value = shares[label][node];
-            if (contested) {
-              const Floats odds = Floats::load(&preference(x, span.y));
-              const Floats share = simd::logistic(label == contest.high() ? odds : -odds);
-              value = if_equal(odds, 0.0F, value, share * both);
-            }
-            float* cells = &plane(x, span.y);
-            if_less(Floats::iota(), static_cast<float>(span.end - x), value, Floats::load(cells))
-                .store(cells);
+        const int side =
+            static_cast<int>(label == contest.high()) - static_cast<int>(label == contest.low());
+        detail::fill_node<N>(mosaic.spans(node), plane, [&](int x, int y) STROKECUT_KERNEL {
+          if (side == 0) {
+            return share;
           }
-        }
+          const Floats own = Floats::load(&odds(x, y)) * static_cast<float>(side);
+          return if_equal(own, 0.0F, share, simd::logistic(own) * both);
+        });
       }
     });
   });

@@ -69,7 +69,7 @@ struct Fusion {
     context.begin_stage("diffusion", 0.5);
     fitted::Table logits(prompt.label_count, scene.mosaic.count());
     // In a correction, a large patch is to change only on clear evidence.
-    const float head_start = TUNE("hold", 1.0F);
+    constexpr float head_start = 1.0F;
     const int first = prompt.has_background ? 1 : 0;
     const float gain = prompt.has_background ? 1.0F : 0.5F;
     context.for_each(prompt.label_count - first, [&](int turn) {

@@ -44,20 +44,17 @@ struct Band {
   }
 };
 
-/// What neighbours pay for having different labels: gain · (floor + exp(−βΔ²)) / their distance.
-struct Smoothness {
-  float gain = 2;
-  float floor = 0.1F;
-};
-
 /// Makes a band's choices by minimum cuts, one for each pair of labels. `preference` is the cost of
 /// the low label minus that of the high one.
 inline BytePlane cut_band(const Band& band, const Plane<float>& preference,
-                          const ColourPlanes& colours, Smoothness smoothness, GridCut& solver,
+                          const ColourPlanes& colours, GridCut& solver,
                           const Context& context = {}) {
+  // Neighbours that differ pay gain · (floor + exp(−βΔ²)) / their distance.
+  constexpr float gain = 2;
+  constexpr float floor = 0.1F;
   GridEdges weights = squared_differences(colours.channels, Neighbourhood::eight, context);
   const float beta = contrast_beta(weights, context);
-  weights = gaussian_weights(std::move(weights), beta, smoothness.gain, smoothness.floor, context);
+  weights = gaussian_weights(std::move(weights), beta, gain, floor, context);
 
   BytePlane labels = band.low;
   BytePlane waiting = band.high;  // Differs from `labels` where a choice is still to be made.

@@ -61,7 +61,7 @@ struct Pipeline {
               "only background is marked: add a box, a polygon or a stroke on the object");
       estimate = solve_closely(constraints, grid);
       to_pixels(estimate.labels, grid, constraints, grid.window, result.labels.indices(), {});
-      if (scale.polish && constraints.has_background() && TUNE("thin", 1) > 0) {
+      if (scale.polish && constraints.has_background()) {
         context.begin_stage("thin parts", 0.95);
         ThinPartTracer(image, range_for(image, grid, scale), constraints.fixed, grid,
                        result.labels.indices(), context)

@@ -14,10 +14,6 @@
 #include "strokecut/scale/enlarge.hpp"
 #include "strokecut/scale/shrink_seeds.hpp"
 
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
-
 namespace strokecut {
 
 /// The pixels within `radius` of another label may take it.
@@ -85,11 +81,9 @@ inline constexpr int probe_reach = 5;
 /// colours round it that have it. Those that have no choice themselves count most.
 inline Plane<float> local_preference(const BytePlane& labels, const Band& band,
                                      const ColourPlanes& colours, simd::Lanes lanes) {
-  const float doubtful_voice = TUNE("voice", 0.2F);
-  const float noise = TUNE("noise", 0.002F);
-  const float colour_gain = TUNE("cg", 1.0F);
-  const float place_gain = TUNE("pg", 1.0F);
-  const float own_gain = TUNE("og", 0.3F);
+  constexpr float doubtful_voice = 0.2F;
+  constexpr float noise = 0.002F;  // Squared colour distances below this are all alike.
+  constexpr float own_gain = 0.3F;
   const Size size = labels.size();
   Plane<float> preference(size);
   Plane<float> names(size);
@@ -137,8 +131,7 @@ inline Plane<float> local_preference(const BytePlane& labels, const Band& band,
           majority += if_equal(name, high, 1.0F, if_equal(name, low, -1.0F, Floats()));
         }
         const Floats own = if_equal(Floats::load(&names[row + x]), high, own_gain, -own_gain);
-        (simd::log(for_high / for_low) * colour_gain + majority * (place_gain / probes.size()) +
-         own)
+        (simd::log(for_high / for_low) + majority * (1.0F / probes.size()) + own)
             .store(&preference[row + x]);
       }
     }
@@ -157,7 +150,8 @@ struct Polisher {
   /// The pixels of `part`, into `out`, which starts as zeros and whose corner is pixel `origin`.
   void to_pixels(const Patch& cells, Rect part, BytePlane& out, Point origin) const {
     const Grid& coarse = cells.grid;
-    const double steps = std::ceil(std::log(coarse.pitch()) / std::log(TUNE("growth", 3.0F)));
+    constexpr double most_growth = 3;
+    const double steps = std::ceil(std::log(coarse.pitch()) / std::log(most_growth));
     if (steps <= 1) {
       const Grid pixels = Grid::of(coarse.window);
       step(cells, pixels, pixels.cells_of(part), out, origin - coarse.window.corner());
@@ -188,8 +182,8 @@ struct Polisher {
     const Rect known = have == Rect::of(coarse.grid.size)
                            ? all
                            : hull(cells, fine.cells_of(coarse.grid.pixels_of(have)).grown(-1));
-    const int radius =
-        static_cast<int>(TUNE("r0", 0.8F) + TUNE("r1", 1.0F) * coarse.grid.pitch() / fine.pitch());
+    // The boundary may be out by a coarse cell.
+    const int radius = static_cast<int>(0.8 + coarse.grid.pitch() / fine.pitch());
     const Context serial = context.serial();
     context.for_ranges(cells.height, 4 * tile_side, [&](int begin, int end) {
       enlarge(coarse, fine, {cells.x, cells.y + begin, cells.width, end - begin}, out, origin);
@@ -217,8 +211,7 @@ struct Polisher {
           read_colours(image, fine, {corner.x, corner.y, near.width, near.height}, range, serial);
       const Plane<float> preference =
           detail::local_preference(labels.crop(near), band, colours, serial.lanes);
-      const Smoothness smoothness{TUNE("sg", 2.0F), TUNE("sf", 0.1F)};
-      out.paste(cut_band(band, preference, colours, smoothness, solver, serial),
+      out.paste(cut_band(band, preference, colours, solver, serial),
                 open.relative_to(near.corner()), seen.corner() + open.corner() - origin);
     });
   }

@@ -29,7 +29,7 @@ class ThinPartTracer {
         window_(grid.window),
         labels_(labels),
         context_(context),
-        widest_(static_cast<int>(TUNE("w0", 2.0F) + TUNE("w1", 2.0F) * grid.pitch())),
+        widest_(static_cast<int>(2 + 2 * grid.pitch())),
         budget_(window_.size().area() / 8 + 4096) {}
 
   void trace() {
@@ -76,8 +76,8 @@ class ThinPartTracer {
       const Point p{x, window_.y + random.below(window_.height)};
       (labels_(p) == 0 ? rest : object).push_back(colour_at(p));
     }
-    object_colours_ = main_colours(object, 8, TUNE("so", 0.05F));
-    background_colours_ = main_colours(rest, 16, TUNE("sb", 0.015F));  // Not the thin parts' own.
+    object_colours_ = main_colours(object, 8, 0.05F);
+    background_colours_ = main_colours(rest, 16, 0.015F);  // Not the thin parts' own.
   }
 
   /// The centres of those clusters that hold at least `least_share` of the sample.
@@ -134,7 +134,7 @@ class ThinPartTracer {
       }
       return least;
     };
-    return nearest(background_colours_) / (nearest(object_colours_) + TUNE("fl", 0.01F));
+    return nearest(background_colours_) / (nearest(object_colours_) + 0.01F);
   }
 
   [[nodiscard]] bool is_free(Point p) const {

@@ -12,10 +12,6 @@
 #include "strokecut/core/spans.hpp"
 #include "strokecut/scale/constraints.hpp"
 
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
-
 namespace strokecut {
 
 /// `rect` with `share` of its mean side added all round, and no less than a few pixels.
@@ -57,7 +53,7 @@ inline Rect bounds_of(const BytePlane& plane, std::uint8_t ignored) {
 /// A closer window for an object at `object` that is lost in the cells of `grid`, if it is.
 inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Scale& scale,
                                          Size image) {
-  const double margin = TUNE("zm", 0.5F);
+  constexpr double margin = 0.5;
   const Rect closer = intersection(with_margin(object, margin, image), grid.window);
   const double share =
       static_cast<double>(closer.size().area()) / static_cast<double>(grid.window.size().area());
