@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/methods.hpp"
+#include "support/promises.hpp"
 #include "support/scenes.hpp"
 
 namespace strokecut::test::history {
@@ -98,27 +99,6 @@ void edit_at_random(Seeds& seeds, const AnyMethod& method, Random& random) {
     const Label object = kind == 2 && method.takes_many_labels ? 9 : foreground;
     seeds.add_stroke(kind < 5 ? object : background, {from, to}, random.below(4));
   }
-}
-
-/// The number of pixels that break a seed or the region, or changed outside `result.changed`.
-int broken_promises(const Seeds& seeds, const LabelMap& before, const Result& result) {
-  const Size size = seeds.size();
-  Plane<int> required(size, -1);
-  for (const Span& span : seeds.marked()) {
-    std::fill_n(&required(span.begin, span.y), span.end - span.begin, span.label);
-  }
-  int broken = 0;
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      const Label label = result.labels(x, y);
-      const bool kept = required(x, y) >= 0
-                            ? label == required(x, y)
-                            : label == background || seeds.region()->box.contains({x, y});
-      broken +=
-          static_cast<int>(!kept || (label != before(x, y) && !result.changed.contains({x, y})));
-    }
-  }
-  return broken;
 }
 
 STROKECUT_METHOD_CASE(random_sessions, "In random sessions seeds hold, and history plays no part") {

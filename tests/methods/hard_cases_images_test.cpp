@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "support/methods.hpp"
+#include "support/promises.hpp"
 #include "support/scenes.hpp"
 
 namespace strokecut::test::images {
@@ -45,27 +46,6 @@ Image doubtful_scene() {
 
 Shape object_of(LabelMap mask) {
   return [mask = std::move(mask)](int x, int y) { return mask(x, y) == foreground; };
-}
-
-/// The number of pixels whose probabilities are not in 0..1, do not sum to 1, or favour another
-/// label than the pixel's.
-int improper_pixels(const Result& result) {
-  std::vector<Plane<float>> planes;
-  for (const Label id : result.labels.ids()) {
-    planes.push_back(result.probability(id));
-  }
-  int improper = 0;
-  for (int i = 0; i < planes.front().area(); ++i) {
-    const float own = planes[result.labels.indices()[i]][i];
-    float sum = 0;
-    bool proper = true;
-    for (const Plane<float>& plane : planes) {
-      proper = proper && is_finite(plane[i]) && plane[i] >= 0 && plane[i] <= own;
-      sum += plane[i];
-    }
-    improper += static_cast<int>(!proper || own > 1 || std::abs(sum - 1) > 1e-3F);
-  }
-  return improper;
 }
 
 STROKECUT_METHOD_CASE(featureless,

@@ -27,6 +27,9 @@ struct Cutter {
   [[nodiscard]] Result run(const Seeds& seeds) const { return run_with_progress(seeds, {}); }
 };
 
+template <class M>
+concept HasLabelLimit = (M::max_labels > 0);
+
 /// A method with its default options.
 struct AnyMethod {
   Cutter (*make)(const Image&, const Context&);
@@ -45,19 +48,16 @@ struct AnyMethod {
                       return segmenter->refine(seeds, std::move(previous));
                     }};
     };
-    return {make, !requires {M::max_labels;
+    return {make, !HasLabelLimit<M>};
+  }
+
+  [[nodiscard]] Cutter on(const Image& image, const Context& context = {}) const {
+    return make(image, context);
+  }
+  [[nodiscard]] LabelMap mask(const Image& image, const Seeds& seeds) const {
+    return on(image).run(seeds).labels;
   }
 };
-}  // namespace strokecut::test
-
-[[nodiscard]] Cutter on(const Image& image, const Context& context = {}) const {
-  return make(image, context);
-}
-[[nodiscard]] LabelMap mask(const Image& image, const Seeds& seeds) const {
-  return on(image).run(seeds).labels;
-}
-}
-;
 
 inline Seeds boxed(Size size, Rect box) {
   Seeds seeds(size);

@@ -1,0 +1,151 @@
+// libFuzzer's entry. STROKECUT_FUZZ names the target; .ci/fuzz builds and runs them all.
+// An Error is a right answer to bad input. Any other exception, crash or broken promise is a fault.
+
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "cli/commands.hpp"
+#include "common/jobs.hpp"
+#include "common/seeds_json.hpp"
+#include "strokecut/io.hpp"
+#include "support/files.hpp"
+#include "support/promises.hpp"
+#include "support/scenes.hpp"
+
+namespace strokecut::test {
+namespace {
+
+constexpr Size picture_size = {24, 18};
+
+const Image& picture() {
+  static const Image image = scene(picture_size, disc({12, 9}, 6));
+  return image;
+}
+
+const Scratch& folder() {
+  static const Scratch scratch;
+  return scratch;
+}
+
+void fuzz_prompt(std::string_view text) {
+  const std::string rest(text.substr(1));
+  app::PromptText prompt;
+  if (text[0] == 'b') {
+    prompt.box = rest;
+  } else if (text[0] == 'p') {
+    prompt.polygon = rest;
+  } else {
+    prompt.strokes = {{foreground, rest}};
+  }
+  app::load_prompt(prompt, picture());
+}
+
+void fuzz_jobs(std::string_view text) { app::load_jobs(folder().write("jobs.csv", text)); }
+
+void fuzz_seeds(std::string_view text) {
+  app::load_seeds(folder().write("seeds.json", text), picture_size);
+}
+
+void fuzz_coco(std::string_view text) {
+  app::BatchCommand command;
+  command.settings.threads = 1;
+  command.list = folder().write("coco.json", text);
+  command.images = folder().path();
+  command.out = folder() / "out";
+  std::filesystem::remove_all(command.out);
+  if (!std::filesystem::exists(folder() / "a.png")) {
+    save_image(folder() / "a.png", picture());
+  }
+  app::batch_coco(command);
+}
+
+/// Numbers from the input's bytes; zeros once they run out.
+struct Dice {
+  std::string_view bytes;
+
+  int below(int end) {
+    const int byte = bytes.empty() ? 0 : static_cast<unsigned char>(bytes.front());
+    bytes.remove_prefix(bytes.empty() ? 0 : 1);
+    return byte % end;
+  }
+  Point near(Size size) { return {below(size.width + 8) - 4, below(size.height + 8) - 4}; }
+};
+
+Image blocks_of(Dice& dice) {
+  const Size size{1 + dice.below(80), 1 + dice.below(60)};
+  const Layout layout =
+      at(std::array{layout::grey, layout::rgb, layout::rgba, layout::grey_alpha}, dice.below(4));
+  const int block = 1 + dice.below(24);
+  const int noise = 1 + dice.below(256);
+  std::array<int, 13> levels = {};
+  std::generate(levels.begin(), levels.end(), [&] { return dice.below(256); });
+  Random random(1);
+  Buffer<std::uint8_t> samples(size.area() * layout.channels);
+  for (int i = 0; i < samples.size(); ++i) {
+    const int pixel = i / layout.channels;
+    const int index =
+        pixel % size.width / block + 3 * (pixel / size.width / block) + i % layout.channels;
+    samples[i] = static_cast<std::uint8_t>(at(levels, index % 13) + random.below(noise));
+  }
+  return Image(std::move(samples), size, layout);
+}
+
+void edit(Seeds& seeds, Dice& dice) {
+  const Point a = dice.near(seeds.size());
+  const Point b = dice.near(seeds.size());
+  const int kind = dice.below(8);
+  if (kind == 0) {
+    seeds.set_region(Rect::from_edges(a.x, a.y, b.x, b.y));
+  } else if (kind == 1) {
+    seeds.erase({a, b}, dice.below(20));
+  } else {
+    constexpr std::array<Label, 6> labels = {foreground, foreground, background,
+                                             background, 7,          999};
+    seeds.add_stroke(at(labels, kind - 2), {a, b}, dice.below(12) / 2.0);
+  }
+}
+
+void fuzz_session(std::string_view bytes) {
+  Dice dice{bytes};
+  const auto names = app::method_names();
+  const app::MethodChoice method{at(names, dice.below(count_of(names))), dice.below(8) == 7};
+  const Image image = blocks_of(dice);
+  app::AnySegmenter segmenter = app::make_segmenter(method, image);
+  Seeds seeds(image.size());
+  Result result = Result::from_mask(LabelMap(image.size()));
+  for (int step = 0; step < 6 && !dice.bytes.empty(); ++step) {
+    try {
+      edit(seeds, dice);
+      const int call = dice.below(4);
+      const Result previous = call == 1 ? Result::from_mask(result.labels) : result;
+      result = call == 0 ? segmenter.run(seeds) : segmenter.refine(seeds, previous);
+      if (broken_promises(seeds, previous.labels, result) + improper_pixels(result) > 0) {
+        std::abort();
+      }
+    } catch (const Error&) {  // The segmenter must still work afterwards.
+    }
+  }
+}
+
+}  // namespace
+}  // namespace strokecut::test
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  namespace test = strokecut::test;
+  static const auto target = std::map<std::string, void (*)(std::string_view)>{
+      {"prompt", test::fuzz_prompt},
+      {"jobs", test::fuzz_jobs},
+      {"seeds", test::fuzz_seeds},
+      {"coco", test::fuzz_coco},
+      {"session",
+       test::fuzz_session}}.at(std::getenv("STROKECUT_FUZZ"));
+  try {
+    if (size > 0) {
+      target({data, size});
+    }
+  } catch (const strokecut::Error&) {
+  }
+  return 0;
+}
