@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* records_folder = ".strokecut";
 
-/// Upper bounds of what was measured, the decoded image included.
+/// About twice what a box on an 8-bit photo was measured to need, the decoded image included.
 std::int64_t bytes_needed(const BatchCommand& command, Size size) {
   constexpr std::int64_t for_cells = 20'000'000;
   const int for_method = command.settings.method.paper ? 300 : 12;

@@ -16,6 +16,7 @@ namespace strokecut::app {
 
 struct Settings {
   MethodChoice method;
+  std::filesystem::path weights_file;  ///< Where the method's weights came from, if anywhere.
   PromptOptions prompt;
   int threads = 0;  ///< 0 means one for each core.
 };

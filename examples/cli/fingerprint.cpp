@@ -10,6 +10,10 @@ Fingerprint::Fingerprint(const Settings& settings) {
   add(STROKECUT_VERSION);
   add(settings.method.name);
   add(settings.method.paper ? "paper" : "");
+  if (const auto& weights = settings.method.weights) {
+    add({reinterpret_cast<const char*>(weights->matrix(fitted::Layer())),
+         fitted::Weights::count * sizeof(float)});
+  }
   const PromptOptions& prompt = settings.prompt;
   add(prompt.radius ? std::to_string(*prompt.radius) : "");
   add(std::to_string(prompt.unmarked));

@@ -75,6 +75,8 @@ void add_settings(CLI::App& app, Settings& settings) {
                  "One of " + method_list() + "; by default the first")
       ->type_name("NAME");
   app.add_flag("--paper", settings.method.paper, "Follow the method's paper, at full size: slow");
+  add_path(app, "--weights", settings.weights_file,
+           "A model for fusion, fitted on your own images");
   app.add_option("--threads", settings.threads, "By default, or with 0, one for each core")
       ->type_name("N")
       ->check(between(0, most_threads));
@@ -94,7 +96,12 @@ void add_settings(CLI::App& app, Settings& settings) {
   add_text(app, "--bg-color", "COLOUR", "The background's scribbles", [&](const std::string& text) {
     prompt.scribbles.background_colour = parse_colour(text);
   })->group(group);
-  app.callback([&] { settings.method.check(); });
+  app.callback([&] {
+    if (!settings.weights_file.empty()) {
+      settings.method.weights = load_weights(settings.weights_file);
+    }
+    settings.method.check();
+  });
 }
 
 void add_prompts(CLI::App& app, PromptText& prompt) {

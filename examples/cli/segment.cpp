@@ -44,6 +44,7 @@ void check_outputs(const SegmentCommand& command, const LabelMap& labels) {
 
   ProtectedFiles inputs;
   inputs.add(command.image);
+  inputs.add(command.settings.weights_file);
   for (const fs::path& file : command.prompt.files()) {
     inputs.add(file);
   }

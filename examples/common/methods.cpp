@@ -1,49 +1,50 @@
 #include "common/methods.hpp"
 
+#include "strokecut/io/input.hpp"
 #include "strokecut/strokecut.hpp"
 
 namespace strokecut::app {
 namespace {
 
 struct MethodEntry {
-  using Maker = AnySegmenter (*)(Image, Executor);
-
   std::string name;
-  Maker with_defaults;
-  Maker as_in_paper = nullptr;
+  bool has_paper;
+  bool has_weights;
+  AnySegmenter (*make)(const MethodChoice&, Image, Executor);
 };
 
 template <Method M>
 MethodEntry entry_for(std::string name) {
-  MethodEntry entry{std::move(name), [](Image image, Executor executor) {
-                      return AnySegmenter(Segmenter<M>(std::move(image), {}, std::move(executor)));
-                    }};
-  if constexpr (requires { M::Options::paper(); }) {
-    entry.as_in_paper = [](Image image, Executor executor) {
-      return AnySegmenter(Segmenter<M>(std::move(image), M::Options::paper(), std::move(executor)));
-    };
-  }
-  return entry;
+  constexpr bool has_paper = requires { M::Options::paper(); };
+  constexpr bool has_weights = requires(typename M::Options options) { options.weights; };
+  const auto make = [](const MethodChoice& choice, Image image, Executor executor) {
+    typename M::Options options;
+    if constexpr (has_paper) {
+      options = choice.paper ? M::Options::paper() : options;
+    }
+    if constexpr (has_weights) {
+      options.weights = choice.weights.value_or(options.weights);
+    }
+    return AnySegmenter(Segmenter<M>(std::move(image), std::move(options), std::move(executor)));
+  };
+  return {std::move(name), has_paper, has_weights, make};
 }
 
 std::vector<MethodEntry> method_table() {
-  std::vector<MethodEntry> table;
-  table.push_back(entry_for<Fusion>("fusion"));
-
-  table.push_back(entry_for<Diffusion>("diffusion"));
-
-  table.push_back(entry_for<NcCut>("nccut"));
-  table.push_back(entry_for<GrabCut>("grabcut"));
-  return table;
+  return {entry_for<Fusion>("fusion"), entry_for<Diffusion>("diffusion"), entry_for<NcCut>("nccut"),
+          entry_for<GrabCut>("grabcut")};
 }
 
-MethodEntry::Maker maker_for(const MethodChoice& method) {
-  for (const MethodEntry& entry : method_table()) {
+MethodEntry checked_entry(const MethodChoice& method) {
+  for (MethodEntry& entry : method_table()) {
     if (entry.name == method.name) {
-      if (method.paper && entry.as_in_paper == nullptr) {
+      if (method.paper && !entry.has_paper) {
         throw Error("--paper does not apply to " + method.name + ": choose another --method");
       }
-      return method.paper ? entry.as_in_paper : entry.with_defaults;
+      if (method.weights && !entry.has_weights) {
+        throw Error("--weights does not apply to " + method.name + ", which has no fitted model");
+      }
+      return std::move(entry);
     }
   }
   throw Error("there is no method \"" + method.name + "\": choose from " + method_list());
@@ -67,10 +68,17 @@ std::string method_list() {
   return list;
 }
 
-void MethodChoice::check() const { maker_for(*this); }
+void MethodChoice::check() const { checked_entry(*this); }
+
+fitted::Weights load_weights(const std::filesystem::path& path) {
+  return detail::reading(path, [&] {
+    std::ifstream text = detail::open_input(path);
+    return fitted::Weights::read(text);
+  });
+}
 
 AnySegmenter make_segmenter(const MethodChoice& method, Image image, Executor executor) {
-  return maker_for(method)(std::move(image), std::move(executor));
+  return checked_entry(method).make(method, std::move(image), std::move(executor));
 }
 
 }  // namespace strokecut::app

@@ -2,12 +2,15 @@
 
 // Methods chosen by name at run time.
 
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "strokecut/fitted/weights.hpp"
 #include "strokecut/segmenter.hpp"
 
 namespace strokecut::app {
@@ -64,10 +67,14 @@ std::string method_list();
 struct MethodChoice {
   std::string name = method_names().front();
   bool paper = false;  ///< Options::paper() in place of the default options.
+  std::optional<fitted::Weights> weights = {};  ///< For fusion, in place of its built-in model.
 
-  /// Throws if there is no such method, or `paper` is asked of one that follows no paper.
+  /// Throws if there is no such method, or if `paper` or `weights` do not apply to it.
   void check() const;
 };
+
+/// Reads what the trainer wrote.
+fitted::Weights load_weights(const std::filesystem::path& path);
 
 AnySegmenter make_segmenter(const MethodChoice& method, Image image, Executor executor = {});
 

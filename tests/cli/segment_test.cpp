@@ -21,6 +21,29 @@ TEST_CASE("segment gives the library's mask, with every method") {
   }
 }
 
+TEST_CASE("--paper and --weights reach the methods that have them") {
+  const Workplace here;
+  const std::string start = "segment two.png --box 6,14,44,44 -o mask.png ";
+  here.succeed(start + "--method nccut --paper");
+  CHECK(here.shows("mask.png", here.left));
+  here.check_refused(start + "--method fusion --paper", "--paper does not apply");
+
+  std::string zeros = "strokecut-fusion 1";
+  for (int i = 0; i < fitted::Weights::count; ++i) {
+    zeros += " 0";
+  }
+  here.write("zeros.txt", zeros);
+  here.succeed(start + "--weights zeros.txt --probability zeros.png");
+  here.succeed(start + "--probability built-in.png");
+  CHECK(here.read("zeros.png") != here.read("built-in.png"));
+  here.check_refused(start + "--weights zeros.txt --method grabcut", "--weights does not apply");
+  here.check_refused(start + "--weights one.png", "cannot read one.png");
+
+  here.write("jobs.csv", "image,box\none.png,6 14 44 44\n");
+  here.succeed("batch jobs.csv --out out");
+  CHECK(mentions(here.succeed("batch jobs.csv --out out --weights zeros.txt").err, "1 done"));
+}
+
 TEST_CASE("segment takes every kind of prompt") {
   const Workplace here;
   const auto core = disc({28, 36}, 6);
