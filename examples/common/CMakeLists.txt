@@ -13,7 +13,7 @@ target_include_directories(strokecut_common PUBLIC ${PROJECT_SOURCE_DIR}/example
 target_link_libraries(strokecut_common
   PUBLIC strokecut::strokecut nlohmann_json::nlohmann_json PRIVATE strokecut::io)
 target_include_directories(strokecut_common SYSTEM INTERFACE
-  $<TARGET_PROPERTY:strokecut::io,INTERFACE_INCLUDE_DIRECTORIES>)
+  ${STROKECUT_STB_INCLUDE_DIR} ${STROKECUT_EXIF_INCLUDE_DIR} ${PNG_INCLUDE_DIRS})
 
 # These are slow to compile and change for reasons of their own.
 get_target_property(stb_source strokecut::io INTERFACE_SOURCES)

@@ -75,8 +75,8 @@ struct Dice {
 
 Image blocks_of(Dice& dice) {
   const Size size{1 + dice.below(80), 1 + dice.below(60)};
-  const Layout layout =
-      at(std::array{layout::grey, layout::rgb, layout::rgba, layout::grey_alpha}, dice.below(4));
+  constexpr std::array layouts = {layout::grey, layout::rgb, layout::rgba, layout::grey_alpha};
+  const Layout layout = at(layouts, dice.below(4));
   const int block = 1 + dice.below(24);
   const int noise = 1 + dice.below(256);
   std::array<int, 13> levels = {};

@@ -95,7 +95,8 @@ STROKECUT_INLINE void multiply_columns(Operand left, Operand right, Shape shape,
   for (int row = 0; row < shape.rows; row += Height) {
     std::array<Floats, std::size_t{Height} * Packs> sums;
     if (bias != nullptr) {
-      unrolled<Height * Packs>([&](int i) STROKECUT_KERNEL { at(sums, i) = Floats::load(bias + i % Packs * pack); });
+      unrolled<Height * Packs>(
+          [&](int i) STROKECUT_KERNEL { at(sums, i) = Floats::load(bias + i % Packs * pack); });
     }
     const float* factors = left.data + row * left.row_step;
     const float* values = right.data;
@@ -124,8 +125,8 @@ inline void multiply(Operand left, Operand right, Shape shape, const float* bias
   simd::dispatch(lanes, [=]<int N>() STROKECUT_KERNEL {
     const auto columns_from = [&]<int Packs>(int column) STROKECUT_KERNEL {
       detail::multiply_columns<N, larger(1, N / 2), Packs>(
-          left, {right.data + column, right.row_step}, shape, bias != nullptr ? bias + column : nullptr,
-          finish, out.from_column(column));
+          left, {right.data + column, right.row_step}, shape,
+          bias != nullptr ? bias + column : nullptr, finish, out.from_column(column));
     };
     int column = 0;
     if constexpr (N == 16) {  // Only AVX-512 has the registers for two packs of sums in a row.
