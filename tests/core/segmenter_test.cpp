@@ -50,10 +50,10 @@ TEST_CASE("Taking part of a prompt back starts again from what is left") {
   seeds.add_stroke(background, {{40, 40}}, 4);
   Result result = segmenter.run(seeds);
   seeds.erase({{40, 40}}, 6);
-  result = segmenter.refine(seeds, std::move(result));
+  result = segmenter.refine(seeds, result);
   CHECK(result.labels(40, 40) == foreground);
   seeds.set_region(Rect{20, 10, 60, 60});
-  CHECK(overlap(segmenter.refine(seeds, std::move(result)).labels, object) == 1);
+  CHECK(overlap(segmenter.refine(seeds, result).labels, object) == 1);
 }
 
 }  // namespace
