@@ -175,7 +175,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--start", type=Path, help="an earlier run's model.pt, to go on from")
     add("--headers", type=Path, help="the project's folder, to remake its generated headers")
     add("--bridge", type=Path, default=Path("build/strokecut_bridge.so"))
-    add("--steps", type=int, default=40_000)
+    add("--steps", type=int, default=36_000)
     add("--pixel-pictures", type=int, default=4000)
     add("--seed", type=int, default=1)
     return parser.parse_args()

@@ -18,9 +18,9 @@ namespace strokecut {
 struct Fusion {
   struct Options {
     /// The model was fitted near this size and margin.
-    Scale scale = {.working_pixels = 65'536, .margin = 0.1};
+    Scale scale = {.working_pixels = 50'000, .margin = 0.1};
     /// More follow finer shapes, and cost in proportion. The model was fitted on 800 to 1,250.
-    int superpixels = 1000;
+    int superpixels = 1250;
     /// The built-in model, or one fitted on your own images.
     fitted::Weights weights = {};
   };
@@ -69,7 +69,7 @@ struct Fusion {
     context.begin_stage("diffusion", 0.5);
     fitted::Table logits(prompt.label_count, scene.mosaic.count());
     // In a correction, a large patch is to change only on clear evidence.
-    constexpr float head_start = 1.0F;
+    constexpr float head_start = 0.75F;
     const int first = prompt.has_background ? 1 : 0;
     const float gain = prompt.has_background ? 1.0F : 0.5F;
     context.for_each(prompt.label_count - first, [&](int turn) {
