@@ -8,9 +8,26 @@
 #include <type_traits>
 #include <utility>
 
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
 #include "strokecut/core/error.hpp"
 
 namespace strokecut {
+namespace detail {
+
+/// Faulting in a full-size plane 4 kB at a time costs more than filling it.
+inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  constexpr std::size_t huge_page = std::size_t{1} << 21U;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // Only advice: it may fail.
+  }
+#endif
+}
+
+}  // namespace detail
 
 /// A fixed-length array of plain values with signed indices, made for vector kernels: it starts on
 /// a cache line, and `slack` further elements at each end may be read and written.
@@ -32,6 +49,7 @@ class Buffer {
     if (!memory_) {
       throw std::bad_alloc();
     }
+    detail::prefer_huge_pages(memory_.get(), bytes);
     void* first = static_cast<T*>(memory_.get()) + slack;
     data_ = static_cast<T*>(std::align(cache_line, 0, first, bytes));
   }

@@ -37,6 +37,11 @@ enum : int {
 };
 }  // namespace node_cue
 
+inline Colour mean_colour(const Table& cues, int node) {
+  return {cues[node_cue::lightness][node], cues[node_cue::green_red][node],
+          cues[node_cue::blue_yellow][node]};
+}
+
 namespace detail {
 
 /// Mean colour and texture. Texture is summed round the first pixel's colour, for precision.

@@ -109,14 +109,10 @@ class PixelCues {
   }
 
   void add_voter(int node, float logit) {
-    const auto cue = [&](int row) { return node_cues_[row][node]; };
-    voters_.push_back(
-        {node,
-         {cue(node_cue::lightness), cue(node_cue::green_red), cue(node_cue::blue_yellow)},
-         std::exp(cue(node_cue::lightness_variance)) / 10,
-         scene_.mosaic.x[node],
-         scene_.mosaic.y[node],
-         1 / (1 + std::exp(-std::clamp(logit, -20.0F, 20.0F)))});
+    voters_.push_back({node, mean_colour(node_cues_, node),
+                       std::exp(node_cues_[node_cue::lightness_variance][node]) / 10,
+                       scene_.mosaic.x[node], scene_.mosaic.y[node],
+                       1 / (1 + std::exp(-std::clamp(logit, -20.0F, 20.0F)))});
   }
 
   /// A weighted count of voters for each side.

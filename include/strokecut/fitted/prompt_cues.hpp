@@ -245,15 +245,4 @@ class PromptCues {
   Table distances_;  ///< A row for each label's seeds, and one for the corrections.
 };
 
-/// Each node's log odds by the seeds' colours alone, for where the model does not apply.
-inline Buffer<float> colour_logits(const Table& cues, int count) {
-  constexpr float confidence = 3;
-  Buffer<float> logits(count);
-  for (int node = 0; node < count; ++node) {
-    logits[node] =
-        confidence * (cues[prompt_cue::own_colour][node] - cues[prompt_cue::other_colour][node]);
-  }
-  return logits;
-}
-
 }  // namespace strokecut::fitted

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "strokecut/fitted/colour_logits.hpp"
 #include "strokecut/fitted/edge_cues.hpp"
 #include "strokecut/fitted/network.hpp"
 #include "strokecut/fitted/pixel_stage.hpp"
@@ -77,7 +78,7 @@ struct Fusion {
       const fitted::Table table = cues.of(label, scene.node_cues);
       const Buffer<float> own =
           scene.is_sliver()
-              ? fitted::colour_logits(table, scene.mosaic.count())
+              ? fitted::colour_logits(scene.node_cues, census, label, scene.mosaic.count())
               : fitted::node_logits(options.weights, table,
                                     {scene.mosaic, scene.palette, scene.bank}, context.serial());
       for (int node = 0; node < own.size(); ++node) {

@@ -65,7 +65,8 @@ struct Pipeline {
         context.begin_stage("thin parts", 0.95);
         ThinPartTracer(image, range_for(image, grid, scale), constraints.fixed, grid,
                        result.labels.indices(), context)
-            .trace();
+            .trace(grid.pixels_of(intersection(bounds_of(estimate.labels, 0).grown(polish_reach),
+                                               Rect::of(grid.size))));
       }
     }
     // Outside the window the first label is there already, on pages that cost nothing untouched.
@@ -113,6 +114,9 @@ struct Pipeline {
   }
 
  private:
+  /// The polish moves a boundary by fewer cells than this.
+  static constexpr int polish_reach = 4;
+
   /// Whether the new prompt keeps all of the old one. If not, the old mask has lost its grounds.
   static bool only_adds(const Provenance& before, const Constraints& now) {
     return before.seeds.region() == now.seeds.region() && before.ids.size() > 1 &&

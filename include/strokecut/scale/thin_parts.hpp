@@ -13,6 +13,7 @@
 #include "strokecut/core/random.hpp"
 #include "strokecut/core/spans.hpp"
 #include "strokecut/core/value_range.hpp"
+#include "strokecut/graph/pixel_grid.hpp"
 
 namespace strokecut {
 
@@ -30,18 +31,20 @@ class ThinPartTracer {
         labels_(labels),
         context_(context),
         widest_(static_cast<int>(2 + 2 * grid.pitch())),
-        budget_(window_.size().area() / 8 + 4096) {}
+        budget_(window_.size().area() / 128 + 16'384) {}
 
-  void trace() {
+  /// `object` holds the object's pixels and their neighbours.
+  void trace(Rect object) {
     learn_colours();
     if (object_colours_.empty() || background_colours_.empty()) {
       return;
     }
     constexpr int strip = 128;
     std::vector<std::vector<Step>> starts(
-        static_cast<std::size_t>(divide_up(window_.height, strip)));
-    context_.for_ranges(window_.height, strip, [&](int begin, int end) {
-      at(starts, begin / strip) = likely_starts(window_.y + begin, window_.y + end);
+        static_cast<std::size_t>(divide_up(object.height, strip)));
+    context_.for_ranges(object.height, strip, [&](int begin, int end) {
+      at(starts, begin / strip) =
+          likely_starts({object.x, object.y + begin, object.width, end - begin});
     });
     for (const std::vector<Step>& steps : starts) {
       for (const Step& step : steps) {
@@ -50,10 +53,15 @@ class ThinPartTracer {
         }
       }
     }
+    for (const Point p : tried_) {
+      labels_(p) = labels_(p) == tried ? 0 : labels_(p);
+    }
   }
 
  private:
   static constexpr float clearly_like = 3;
+  /// Marks, while tracing, the background pixels that led nowhere.
+  static constexpr std::uint8_t tried = unmarked;
 
   struct Step {
     Point from, to;
@@ -97,8 +105,8 @@ class ThinPartTracer {
     return kept;
   }
 
-  /// The steps across the boundary, in these rows, that land on a colour of the object's.
-  [[nodiscard]] std::vector<Step> likely_starts(int top, int bottom) const {
+  /// The steps across the boundary, within `part`, that land on a colour of the object's.
+  [[nodiscard]] std::vector<Step> likely_starts(Rect part) const {
     std::vector<Step> steps;
     const auto add = [&](Point a, Point b) {
       const Step step = labels_(a) == 0 ? Step{b, a} : Step{a, b};
@@ -106,11 +114,11 @@ class ThinPartTracer {
         steps.push_back(step);
       }
     };
-    for (int y = top; y < bottom; ++y) {
+    for (int y = part.y; y < part.bottom(); ++y) {
       const std::uint8_t* below = labels_.row(smaller(y + 1, window_.bottom() - 1));
-      for (int x = window_.x, end = 0; x < window_.right(); x = end) {
-        end = end_of_stretch(labels_.row(y), x, window_.right());
-        add({end - 1, y}, {smaller(end, window_.right() - 1), y});
+      for (int x = part.x, end = 0; x < part.right(); x = end) {
+        end = end_of_stretch(labels_.row(y), x, part.right());
+        add({end - 1, y}, {smaller(end, part.right() - 1), y});
         for (const std::uint8_t label = labels_(x, y); x < end; ++x) {
           if (below[x] == label) {
             x = end_of_stretch(below, x, end) - 1;
@@ -137,60 +145,63 @@ class ThinPartTracer {
     return nearest(background_colours_) / (nearest(object_colours_) + 0.01F);
   }
 
-  [[nodiscard]] bool is_free(Point p) const {
-    if (!Rect::of(labels_.size()).contains(p) || labels_(p) != 0) {
-      return false;
-    }
+  [[nodiscard]] bool is_fixed(Point p) const {
     const auto after = std::upper_bound(fixed_.begin(), fixed_.end(), Span{p.y, p.x + 1, 0});
-    return after == fixed_.begin() || !std::prev(after)->rect().contains(p);
+    return after != fixed_.begin() && std::prev(after)->rect().contains(p);
   }
 
   /// Whether the background's colours lie close on both sides, across or down.
-  [[nodiscard]] bool is_narrow(Point p) {
-    for (const Point step : {Point{1, 0}, Point{0, 1}}) {
-      int width = 1;
-      for (const Point way : {step, Point{} - step}) {
-        for (Point q = p + way;
-             width <= widest_ && Rect::of(labels_.size()).contains(q) && likeness(q) > 0.5F;
-             q = q + way) {
-          ++width;
-          --budget_;
+  [[nodiscard]] bool is_narrow(Point p) const {
+    const auto reach = [&](int dx, int dy) {  // Of the object's colours; doubling is near enough.
+      int distance = 1;
+      for (; distance <= widest_; distance *= 2) {
+        const Point q{p.x + dx * distance, p.y + dy * distance};
+        if (!Rect::of(labels_.size()).contains(q) || likeness(q) < 0.5F) {
+          break;
         }
       }
-      if (width <= widest_) {
-        return true;
-      }
-    }
-    return false;
+      return distance;
+    };
+    const auto is_narrow_along = [&](int dx, int dy) {
+      const int ahead = reach(dx, dy);
+      return ahead <= widest_ && ahead + reach(-dx, -dy) <= widest_ + 1;
+    };
+    return is_narrow_along(1, 0) || is_narrow_along(0, 1);
   }
 
   /// Gives `label` to the trail from `start`, unless it proves short.
   void follow(Point start, std::uint8_t label) {
     constexpr int root = 2;  // A trail may start this far before it narrows.
-    trail_.clear();
+    std::vector<Point> trail;
     Rect bounds;
     const auto enter = [&](Point p) {
-      if (is_free(p) && likeness(p) > clearly_like &&
-          (Rect{start.x, start.y, 1, 1}.grown(root).contains(p) || is_narrow(p))) {
+      const bool in_root = Rect{start.x, start.y, 1, 1}.grown(root).contains(p);
+      if (!Rect::of(labels_.size()).contains(p) ||
+          (labels_(p) != 0 && !(in_root && labels_(p) == tried))) {
+        return;
+      }
+      --budget_;
+      tried_.push_back(p);
+      labels_(p) = tried;
+      if (likeness(p) > clearly_like && (in_root || is_narrow(p)) && !is_fixed(p)) {
         labels_(p) = label;
-        --budget_;
-        trail_.push_back(p);
+        trail.push_back(p);
         bounds = hull(bounds, {p.x, p.y, 1, 1});
       }
     };
     enter(start);
-    for (std::size_t i = 0; i < trail_.size() && budget_ > 0; ++i) {
+    for (std::size_t i = 0; i < trail.size() && budget_ > 0; ++i) {
       if (i % 1024 == 0) {
         context_.poll();
       }
-      for (const Point step :
-           {Point{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}) {
-        enter(trail_[i] + step);
+      for (const Point step : forward_steps) {
+        enter(trail[i] + step);
+        enter(trail[i] - step);
       }
     }
     if (larger(bounds.width, bounds.height) < 2 * (widest_ + root)) {
-      for (const Point p : trail_) {
-        labels_(p) = 0;
+      for (const Point p : trail) {
+        labels_(p) = tried;
       }
     }
   }
@@ -204,7 +215,7 @@ class ThinPartTracer {
   int widest_;
   std::ptrdiff_t budget_;  ///< Pixels that may still be looked at, so that no picture is slow.
   std::vector<Colour> object_colours_, background_colours_;
-  std::vector<Point> trail_;
+  std::vector<Point> tried_;
 };
 
 }  // namespace strokecut
