@@ -2,7 +2,7 @@
 // photo.
 
 #include <strokecut/io.hpp>
-#include <strokecut/strokecut.hpp>
+#include <strokecut/methods/fusion.hpp>
 
 namespace sc = strokecut;
 

@@ -36,6 +36,20 @@ TEST_CASE("Every task runs once, whatever lends the threads") {
   CHECK(own->calls == 2);
 }
 
+TEST_CASE("Two callers may share one pool") {
+  const Context context{Executor::with_threads(3)};
+  std::atomic<int> visits = 0;
+  const auto call = [&] {
+    for (int round = 0; round < 200; ++round) {
+      context.for_each(5, [&](int) { ++visits; });
+    }
+  };
+  std::thread other(call);
+  call();
+  other.join();
+  CHECK(visits == 2000);
+}
+
 TEST_CASE("A task's exception reaches the caller, and the pool goes on") {
   const Context context{Executor::with_threads(3)};
   for (const int failing : {0, 50, 99}) {

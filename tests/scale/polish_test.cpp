@@ -61,6 +61,13 @@ TEST_CASE("Coarse cells end as the pixels' own edge, also after a correction") {
   CHECK(overlap(result.labels, right) > 0.9995);
 }
 
+TEST_CASE("Even a single cell can be polished") {
+  Segmenter<Warmth> segmenter(scene({4, 4}, disc({2, 2}, 9)), {{.working_pixels = 1}});
+  Seeds seeds(segmenter.image().size());
+  seeds.set_region(Rect{0, 0, 4, 4});
+  CHECK(overlap(segmenter.run(seeds).labels, disc({2, 2}, 9)) == 1);
+}
+
 TEST_CASE("A wire that no cell shows is followed, but not across a background stroke") {
   const Shape ball = disc({200, 300}, 120);
   const Shape wire = [](int x, int y) {

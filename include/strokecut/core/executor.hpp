@@ -21,7 +21,8 @@ concept ThreadSource = requires(T& source, int count, const std::function<void()
   source.run(count, work);
 };
 
-/// The default ThreadSource. Threads start when first needed. One caller at a time.
+/// The default ThreadSource. Threads start when first needed. While it serves one caller, any
+/// other works alone.
 class ThreadPool {
  public:
   /// `threads` counts the caller; 0 means one for each core.
@@ -41,11 +42,16 @@ class ThreadPool {
   }
 
   void run(int count, const std::function<void()>& work) {
+    std::unique_lock lock(mutex_);
+    if (work_ != nullptr) {
+      lock.unlock();
+      work();
+      return;
+    }
     const int helpers = smaller(count, limit_) - 1;
     while (count_of(threads_) < helpers) {
       threads_.emplace_back([this] { serve(); });
     }
-    std::unique_lock lock(mutex_);
     work_ = &work;
     vacancies_ = helpers;
     lock.unlock();
@@ -54,6 +60,7 @@ class ThreadPool {
     lock.lock();
     vacancies_ = 0;  // The tasks are all taken, so a thread that has not woken is not waited for.
     finished_.wait(lock, [this] { return busy_ == 0; });
+    work_ = nullptr;
   }
 
  private:

@@ -159,7 +159,7 @@ struct Polisher {
     }
     const double growth = std::pow(coarse.pitch(), 1 / steps);
     const auto grown = [&](int count, int most) {
-      return smaller(static_cast<int>(count * growth), most);
+      return smaller(larger(count + 1, static_cast<int>(count * growth)), most);
     };
     const Grid fine{coarse.window,
                     {grown(coarse.size.width, coarse.window.width),
