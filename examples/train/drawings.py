@@ -5,6 +5,7 @@ import numpy as np
 
 from bridge import Array
 from photos import Photo, noisy, paste
+from prompts import wobble
 
 Rng = np.random.Generator
 
@@ -140,6 +141,40 @@ def cells(rng: Rng) -> Photo:
         if nucleus:
             cv2.fillPoly(scene.rgb, [blob(centres[index], 0.35 * radius, 0.09, rng)], nucleus)
     return softened(scene, rng.uniform(0, 14), rng)
+
+
+def tissue(rng: Rng) -> Photo:
+    """Small crowded cells that flatten each other, with faint seams between them."""
+    ground, stain = np.array(any_colour(rng)) // 8, np.array(any_colour(rng)) // 2 + 100
+    if rng.random() < 0.5:
+        ground, stain = 255 - ground, 255 - stain
+    scene = blank(ground, rng)
+    size = np.array(scene.truth.shape[::-1])
+    radius = size.min() * np.exp(rng.uniform(-2.7, -1.4))
+    centres = size * rng.uniform(0.3, 0.7, (1, 2))
+    for centre in size * rng.random((rng.integers(10, 300), 2)):
+        if np.hypot(*(centres - centre).T).min() > 1.6 * radius:
+            centres = np.vstack([centres, centre])
+    away = np.ones_like(scene.truth)
+    away[centres[:, 1].astype(int), centres[:, 0].astype(int)] = 0
+    distance, owner = cv2.distanceTransformWithLabels(away, cv2.DIST_L2, 5)
+    seams = cv2.morphologyEx(owner.astype(np.float32), cv2.MORPH_GRADIENT, np.ones((2, 2))) > 0
+    seams = cv2.GaussianBlur(seams.astype(np.float32), (0, 0), rng.uniform(0.6, 2))
+    reach = radius * (1 + 0.08 * wobble(scene.truth, rng))
+    body = ((reach - distance) / rng.uniform(1, 4) + 0.5).clip(0, 1)
+    grain = cv2.GaussianBlur(
+        rng.standard_normal(body.shape, np.float32), (0, 0), rng.uniform(0.7, 2)
+    )
+    shade = (
+        body
+        * (1 - rng.uniform(0.2, 0.9) * seams / max(seams.max(), 1e-6))
+        * (1 + rng.uniform(0, 0.5) * grain)
+    )
+    chosen = owner[int(centres[0, 1]), int(centres[0, 0])]
+    rgb = (ground + shade[..., None] * (stain - ground)).clip(0, 255).astype(np.uint8)
+    return softened(
+        Photo(rgb, ((owner == chosen) & (body > 0.5)).view(np.uint8)), rng.uniform(0, 10), rng
+    )
 
 
 def any_drawing(source: Photo, rng: Rng) -> Photo:

@@ -8,7 +8,7 @@ import numpy as np
 
 import prompts
 from bridge import UNMARKED, Array, Picture, Prompt
-from drawings import any_drawing
+from drawings import any_drawing, tissue
 from photos import UNKNOWN, Photo, cluttered, moved, one_region, recoloured
 
 KINDS = {
@@ -21,6 +21,20 @@ KINDS = {
     "mask": 0.01,
 }
 WORKING_CELLS = 65_536
+
+
+@dataclass
+class Mix:
+    """How often some kinds of case come."""
+
+    grey: float
+    long_strokes: float
+    tissue: float  # Of the pictures for clicks and strokes.
+    sizes: tuple[float, ...]  # Of the grid: full, a half, a quarter, and tiny.
+
+
+USUAL = Mix(grey=0.11, long_strokes=0.35, tissue=0, sizes=(0.5, 0.37, 0.1, 0.03))
+HARD = Mix(grey=0.24, long_strokes=0.45, tissue=0.07, sizes=(0.36, 0.36, 0.23, 0.05))
 
 
 @dataclass
@@ -57,9 +71,9 @@ class Teacher:
     """Makes lessons at random. `objects` have one object each, and `regions` many labels."""
 
     def __init__(
-        self, bridge: ctypes.CDLL, objects: list[Photo], regions: list[Photo], seed: int
+        self, bridge: ctypes.CDLL, objects: list[Photo], regions: list[Photo], mix: Mix, seed: int
     ) -> None:
-        self.bridge, self.objects, self.regions = bridge, objects, regions
+        self.bridge, self.objects, self.regions, self.mix = bridge, objects, regions, mix
         self.rng = np.random.default_rng(seed)
 
     def lesson(self) -> Lesson:
@@ -84,6 +98,8 @@ class Teacher:
         def any_of(photos: list[Photo]) -> Photo:
             return moved(photos[rng.integers(len(photos))], rng)
 
+        if self.mix.tissue and kind in ("click", "strokes") and rng.random() < self.mix.tissue:
+            return tissue(rng)
         source = rng.random()
         if kind == "many":
             photo = any_of(self.regions)
@@ -95,7 +111,7 @@ class Teacher:
             photo = cluttered(any_of(self.objects), self.objects, rng)
         else:
             photo = any_of(self.objects)
-        return Photo(recoloured(photo.rgb, rng), photo.truth, photo.many)
+        return Photo(recoloured(photo.rgb, self.mix.grey, rng), photo.truth, photo.many)
 
     def attempt(self, kind: str) -> Lesson | None:
         rng, photo = self.rng, self.photo(kind)
@@ -113,10 +129,7 @@ class Teacher:
         part = np.s_[window[1] : window[3], window[0] : window[2]]
         cells = round(
             WORKING_CELLS
-            * np.exp(
-                rng.choice([-0.05, -0.6, -1.5, -4], p=[0.5, 0.37, 0.1, 0.03])
-                * rng.uniform(0.5, 1.2)
-            )
+            * np.exp(rng.choice([-0.05, -0.6, -1.5, -4], p=self.mix.sizes) * rng.uniform(0.5, 1.2))
         )
         picture = Picture(self.bridge, photo.rgb[part], cells, int(rng.integers(800, 1250)))
         truth = on_cells(photo.truth[part], picture.node_of_cell.shape)
@@ -127,7 +140,11 @@ class Teacher:
             return Lesson(picture, truth, kind, prompt) if prompt else None
         scale = np.tile(truth.shape[::-1] / (window[2:] - window[:2]), 2)
         polygon = prompts.box_polygon(((box - np.tile(window[:2], 2)) * scale).round())
-        marks = prompts.strokes(truth, rng) if rng.random() < 0.07 else prompts.no_marks(truth)
+        marks = (
+            prompts.strokes(truth, self.mix.long_strokes, rng)
+            if rng.random() < 0.07
+            else prompts.no_marks(truth)
+        )
         return Lesson(picture, truth, kind, Prompt(marks, polygon))
 
     def prompt(self, kind: str, truth: Array) -> Prompt | None:
@@ -139,8 +156,9 @@ class Teacher:
         if kind == "mask":
             mask = prompts.foreign_mask(truth, rng)
             return prompts.correction(Prompt(prompts.no_marks(truth)), truth, mask, rng)
-        draw = {"strokes": prompts.strokes, "click": prompts.first_click, "band": prompts.band}
-        return Prompt(draw[kind](truth, rng))
+        if kind == "strokes":
+            return Prompt(prompts.strokes(truth, self.mix.long_strokes, rng))
+        return Prompt((prompts.first_click if kind == "click" else prompts.band)(truth, rng))
 
 
 def on_cells(truth: Array, shape: tuple[int, int]) -> Array:

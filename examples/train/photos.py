@@ -96,10 +96,10 @@ def moved(photo: Photo, rng: np.random.Generator) -> Photo:
     )
 
 
-def recoloured(rgb: Array, rng: np.random.Generator) -> Array:
+def recoloured(rgb: Array, grey_share: float, rng: np.random.Generator) -> Array:
     """Another hue, saturation, white balance and gamma; now and then grey, soft or noisy."""
     grey = np.tile([0.299, 0.587, 0.114], (3, 1))
-    if rng.random() < 0.11:
+    if rng.random() < grey_share:
         matrix = grey
     else:
         matrix = grey + (np.eye(3) - grey) * np.exp(rng.normal(-0.1, 0.3))

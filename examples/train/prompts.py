@@ -118,8 +118,8 @@ def scribble(marks: Array, mask: Array, label: int, count: int, long: bool, rng:
     marks[(ink > 0) & mask] = label
 
 
-def strokes(truth: Array, rng: Rng) -> Array:
-    marks, long = no_marks(truth), rng.random() < 0.35
+def strokes(truth: Array, long_share: float, rng: Rng) -> Array:
+    marks, long = no_marks(truth), rng.random() < long_share
     scribble(
         marks,
         truth == 1,

@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 import export
 from bridge import Array, load_bridge
-from lessons import Lesson, Teacher
+from lessons import HARD, USUAL, Lesson, Mix, Teacher
 from model import Model, Spread
 from photos import UNKNOWN, read_regions, read_suite
 
@@ -22,13 +22,13 @@ PICTURES_PER_STEP, PROMPTS_PER_PICTURE, REPORT_EVERY = 5, 3, 1000
 class Optimiser:
     """Muon for the matrices and Adam for the rest, with rates that fall linearly to nothing."""
 
-    def __init__(self, parameters: list[Tensor], steps: int) -> None:
+    def __init__(self, parameters: list[Tensor], steps: int, rate: float = 1) -> None:
         matrices = [p for p in parameters if p.ndim == 2 and len(p) > 1]
         others = [p for p in parameters if p.ndim < 2 or len(p) == 1]
         self.parameters = parameters
         self.parts = [
-            torch.optim.Muon(matrices, lr=0.007, weight_decay=0.02),
-            torch.optim.Adam(others, lr=0.004, fused=True),
+            torch.optim.Muon(matrices, lr=0.007 * rate, weight_decay=0.02),
+            torch.optim.Adam(others, lr=0.004 * rate, fused=True),
         ]
         self.schedules = [
             torch.optim.lr_scheduler.LambdaLR(
@@ -98,9 +98,9 @@ def calibrate(model: Model, teacher: Teacher) -> None:
     )
 
 
-def fit_nodes(model: Model, teacher: Teacher, steps: int, checkpoint: Path) -> None:
+def fit_nodes(model: Model, teacher: Teacher, steps: int, rate: float, checkpoint: Path) -> None:
     optimiser = Optimiser(
-        [p for name, p in model.named_parameters() if not name.startswith("pixel")], steps
+        [p for name, p in model.named_parameters() if not name.startswith("pixel")], steps, rate
     )
     scores: dict[str, list[float]] = defaultdict(list)
     for step in range(1, steps + 1):
@@ -176,6 +176,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--headers", type=Path, help="the project's folder, to remake its generated headers")
     add("--bridge", type=Path, default=Path("build/strokecut_bridge.so"))
     add("--steps", type=int, default=36_000)
+    add("--hard-steps", type=int, default=0, help="further steps, with more of the hard cases")
     add("--pixel-pictures", type=int, default=4000)
     add("--seed", type=int, default=1)
     return parser.parse_args()
@@ -199,18 +200,20 @@ def main() -> None:
     if given.regions:  # A photo has about five region maps; the repeats keep the two sources level.
         regions = 5 * regions + read_regions(given.regions)
 
-    def new_teacher() -> Teacher:
-        torch.manual_seed(given.seed)
-        return Teacher(load_bridge(given.bridge), objects, regions, given.seed)
+    def new_teacher(mix: Mix, stage: int = 0) -> Teacher:
+        torch.manual_seed(given.seed + stage)
+        return Teacher(load_bridge(given.bridge), objects, regions, mix, given.seed + stage)
 
-    teacher, model = new_teacher(), Model()
+    teacher, model, checkpoint = new_teacher(USUAL), Model(), given.out / "model.pt"
     if given.start:
         model.load_state_dict(torch.load(given.start))
     else:
         calibrate(model, teacher)
     if given.steps:
-        fit_nodes(model, teacher, given.steps, given.out / "model.pt")
-    fit_pixels(model, new_teacher(), given.pixel_pictures)
+        fit_nodes(model, teacher, given.steps, 1, checkpoint)
+    if given.hard_steps:
+        fit_nodes(model, new_teacher(HARD, 1), given.hard_steps, 0.2, checkpoint)
+    fit_pixels(model, new_teacher(USUAL), given.pixel_pictures)
     export.write_weights(model, given.out / "weights.txt")
     if given.headers:
         export.write_headers(model, given.headers)
