@@ -77,6 +77,8 @@ if(TARGET strokecut-editor AND STROKECUT_XVFB AND STROKECUT_XDOTOOL)
   add_dependencies(test_editor_window strokecut-editor)
   target_compile_definitions(test_editor_window
     PRIVATE STROKECUT_EDITOR="$<TARGET_FILE:strokecut-editor>")
+  # D-Bus and the GL driver, which SDL loads, keep memory until the process ends.
+  set_tests_properties(editor_window PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 else()
   message(STATUS "Not testing the editor's window: that needs the editor, Xvfb and xdotool")
 endif()
