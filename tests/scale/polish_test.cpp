@@ -61,6 +61,25 @@ TEST_CASE("Coarse cells end as the pixels' own edge, also after a correction") {
   CHECK(overlap(result.labels, right) > 0.9995);
 }
 
+TEST_CASE("Transparency among ids without a background leaves every other pixel one of them") {
+  constexpr Size size = {40, 30};
+  Random random(6);
+  Buffer<std::uint8_t> samples(4 * size.area());
+  for (int i = 0; i < samples.size(); ++i) {
+    samples[i] = static_cast<std::uint8_t>(i % 4 == 3 ? 255 * (random.below(8) / 5) : 90);
+  }
+  Segmenter<Warmth> segmenter(Image(std::move(samples), size, layout::rgba));
+  Seeds seeds(size);
+  seeds.add_stroke(3, {{5, 5}}, 1);
+  seeds.add_stroke(7, {{30, 20}}, 1);
+  const LabelMap labels = segmenter.run(seeds).labels;
+  REQUIRE(*std::max_element(labels.indices().begin(), labels.indices().end()) <
+          labels.ids().size());
+  for (const Span& span : without(spans_of(labels), transparent_pixels(segmenter.image()))) {
+    REQUIRE(span.label != background);
+  }
+}
+
 TEST_CASE("Even a single cell can be polished") {
   Segmenter<Warmth> segmenter(scene({4, 4}, disc({2, 2}, 9)), {{.working_pixels = 1}});
   Seeds seeds(segmenter.image().size());

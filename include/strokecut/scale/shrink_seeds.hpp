@@ -28,9 +28,11 @@ inline void paint_fixed(const Constraints& constraints, const Grid& grid, Rect c
   for (int y = 0; y < cells.height; ++y) {
     const Rect line{pixels.x, grid.centre_y(cells.y + y), pixels.width, 1};
     for_each_span(constraints.fixed, line, [&](const Span& span) {
-      std::fill(out.row(y) + (grid.first_centre_from(span.begin) - cells.x),
-                out.row(y) + (grid.first_centre_from(span.end) - cells.x),
-                constraints.index_of(span.label));
+      // Transparent pixels have no index where the background is not among the labels.
+      if (const std::uint8_t index = constraints.index_of(span.label); index != unmarked) {
+        std::fill(out.row(y) + (grid.first_centre_from(span.begin) - cells.x),
+                  out.row(y) + (grid.first_centre_from(span.end) - cells.x), index);
+      }
     });
   }
 }
