@@ -1,14 +1,13 @@
 #include <CLI/CLI.hpp>
-#include <cstdio>
-#include <exception>
 #include <opencv2/core.hpp>
 
 #include "benchmark/commands.hpp"
+#include "common/run_program.hpp"
 
 namespace strokecut::benchmark {
 namespace {
 
-int run(int count, const char* const* arguments) {
+int run(int count, char** arguments) {
   CLI::App root("Times strokecut beside its peers, on one thread each and with set-up included.",
                 "strokecut-benchmark");
   root.require_subcommand(1);
@@ -46,22 +45,13 @@ int run(int count, const char* const* arguments) {
   }
 
   cv::setNumThreads(0);
-  try {
-    root.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    return root.exit(error) == 0 ? 0 : 2;
-  }
-  return 0;
+  return app::parse_and_run(root, count, arguments);
 }
 
 }  // namespace
 }  // namespace strokecut::benchmark
 
 int main(int count, char** arguments) {
-  try {
-    return strokecut::benchmark::run(count, arguments);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "strokecut-benchmark: %s\n", error.what());
-    return dynamic_cast<const strokecut::Error*>(&error) != nullptr ? 2 : 1;
-  }
+  return strokecut::app::run_program("strokecut-benchmark", strokecut::benchmark::run, count,
+                                     arguments);
 }

@@ -1,7 +1,6 @@
 #include <CLI/CLI.hpp>
-#include <cstdio>
-#include <exception>
 
+#include "common/run_program.hpp"
 #include "experiments.hpp"
 
 namespace strokecut::experiments {
@@ -21,22 +20,13 @@ int run(int count, char** arguments) {
       command->callback([&data, run = experiment.run] { run(data); });
     }
   }
-  try {
-    root.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    return root.exit(error) == 0 ? 0 : 2;
-  }
-  return 0;
+  return app::parse_and_run(root, count, arguments);
 }
 
 }  // namespace
 }  // namespace strokecut::experiments
 
 int main(int count, char** arguments) {
-  try {
-    return strokecut::experiments::run(count, arguments);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "strokecut-experiments: %s\n", error.what());
-    return dynamic_cast<const strokecut::Error*>(&error) != nullptr ? 2 : 1;
-  }
+  return strokecut::app::run_program("strokecut-experiments", strokecut::experiments::run, count,
+                                     arguments);
 }

@@ -111,11 +111,15 @@ def product(source: Photo, rng: Rng) -> Photo:
     )
 
 
+def ground_and_stain(bright_share: float, rng: Rng) -> tuple[Array, Array]:
+    """A microscope's colours: a bright stain on a dark ground, or that inverted."""
+    ground, stain = np.array(any_colour(rng)) // 8, np.array(any_colour(rng)) // 2 + 100
+    return (255 - ground, 255 - stain) if rng.random() < bright_share else (ground, stain)
+
+
 def cells(rng: Rng) -> Photo:
     """Like cells, many of them touching, of which one is the object."""
-    ground, stain = np.array(any_colour(rng)) // 8, np.array(any_colour(rng)) // 2 + 100
-    if rng.random() < 0.4:
-        ground, stain = 255 - ground, 255 - stain
+    ground, stain = ground_and_stain(0.4, rng)
     scene = blank(ground, rng)
     size = np.array(scene.truth.shape[::-1])
     radius = size.min() * rng.uniform(0.06, 0.22)
@@ -145,9 +149,7 @@ def cells(rng: Rng) -> Photo:
 
 def tissue(rng: Rng) -> Photo:
     """Small crowded cells that flatten each other, with faint seams between them."""
-    ground, stain = np.array(any_colour(rng)) // 8, np.array(any_colour(rng)) // 2 + 100
-    if rng.random() < 0.5:
-        ground, stain = 255 - ground, 255 - stain
+    ground, stain = ground_and_stain(0.5, rng)
     scene = blank(ground, rng)
     size = np.array(scene.truth.shape[::-1])
     radius = size.min() * np.exp(rng.uniform(-2.7, -1.4))
