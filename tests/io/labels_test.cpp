@@ -87,7 +87,7 @@ TEST_CASE("masks from other programs give the object") {
         }) == core);
 }
 
-TEST_CASE("a saved mask is a grey PNG of the ids, in as few bits as they need") {
+TEST_CASE("a saved mask is a grey PNG of the ids, in 8 bits or 16") {
   const Scratch folder;
   for (const int highest : {255, 256}) {
     const LabelMap labels = ring_labels({7, 0, highest});
@@ -96,6 +96,18 @@ TEST_CASE("a saved mask is a grey PNG of the ids, in as few bits as they need") 
     CHECK(folder.read("mask.png")
               .starts_with(png_header(label_size, {PngKind::grey, highest > 255 ? 16 : 8})));
   }
+}
+
+TEST_CASE("an object's mask is saved in two bits, wherever its edges fall within a byte") {
+  const Scratch folder;
+  const Size size{GENERATE(1, 3, 4, 9, 16, 41), 40};
+  Random random(2);
+  const LabelMap labels = LabelMap::from_ids(size, [&](int, int y) {
+    return random.below(size.height - 1) < y ? foreground : background;
+  });
+  save_mask(folder / "mask.png", labels);
+  CHECK(load_labels(folder / "mask.png") == labels);
+  CHECK(folder.read("mask.png").starts_with(png_header(size, {PngKind::grey, 2})));
 }
 
 TEST_CASE("an image of any layout and sample type is saved with its colours") {
@@ -142,6 +154,10 @@ TEST_CASE("replacing a file keeps its permissions and the links to it") {
   CHECK(fs::is_symlink(folder / "link"));
   CHECK(folder.read("file") == "newer");
   CHECK(fs::status(folder / "file").permissions() == own);
+
+  fs::remove(folder / "file");
+  save_text(folder / "link", "anew");
+  CHECK(folder.read("file") == "anew");
 }
 
 }  // namespace

@@ -30,6 +30,10 @@ class OutputFile {
     const fs::file_status older = fs::status(path_, ignored);
     if (!fs::exists(older) || fs::is_regular_file(older)) {
       target_ = fs::exists(older) ? fs::canonical(path_) : path_;
+      // A link may lead to a file that is yet to be made. A loop of links has another status.
+      while (older.type() == fs::file_type::not_found && fs::is_symlink(target_, ignored)) {
+        target_ = target_.parent_path() / fs::read_symlink(target_);
+      }
       draft_ =
           target_.parent_path() / (draft_prefix(target_) + std::to_string(std::random_device()()));
     }

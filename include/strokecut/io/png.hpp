@@ -161,7 +161,7 @@ class PngWriter : PngSession {
  public:
   enum class Content { shaded, flat };
 
-  /// `channels` are as in stored_layout(); `bits` are 8 or 16.
+  /// `channels` are as in stored_layout(); `bits` are 8 or 16, or 2 for rows that are packed.
   PngWriter(OutputFile& file, Size size, int channels, int bits, Content content = Content::shaded)
       : PngSession(Direction::write) {
     const auto write = [](png_structp png, png_bytep bytes, std::size_t count) {
@@ -180,7 +180,7 @@ class PngWriter : PngSession {
       // One filter and no search for matches: several times as fast, for slightly larger files.
       constexpr int zlib_run_lengths = 3;
       png_set_filter(png_, PNG_FILTER_TYPE_BASE,
-                     content == Content::flat && bits == 8 ? PNG_FILTER_NONE : PNG_FILTER_UP);
+                     content == Content::flat && bits <= 8 ? PNG_FILTER_NONE : PNG_FILTER_UP);
       png_set_compression_mem_level(png_, 5);  // Its hash table goes unused, yet is kept up.
       png_set_compression_strategy(png_, zlib_run_lengths);
       png_write_info(png_, info_);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
+#include <vector>
 
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/labels.hpp"
@@ -46,6 +47,48 @@ void write_png(OutputFile& file, const ImageView& image) {
   writer.finish();
 }
 
+/// Sets the pixels from `begin` up to `end` to white, in a row that has four to a byte.
+inline void whiten_packed(std::uint8_t* row, int begin, int end) {
+  const auto from = [](int x) { return static_cast<std::uint8_t>(0xFF >> (x % 4 * 2)); };
+  row[begin / 4] |= from(begin);
+  std::fill(row + begin / 4 + 1, row + end / 4 + 1, 0xFF);
+  row[end / 4] &= static_cast<std::uint8_t>(~from(end));
+}
+
+/// Compression costs by the byte, so two bits a pixel are four times as quick as eight. Readers
+/// scale them to 0 and 255. One bit would not do: Pillow would give booleans.
+inline void write_object_mask(OutputFile& file, const LabelMap& labels) {
+  const Size size = labels.size();
+  PngWriter writer(file, size, 1, 2, PngWriter::Content::flat);
+  Buffer<std::uint8_t> row(size.width / 4 + 1);
+  for (int y = 0; y < size.height; ++y) {
+    row.fill(0);
+    for (int x = 0, end = 0; x < size.width; x = end) {
+      end = end_of_stretch(labels.indices().row(y), x, size.width);
+      if (labels(x, y) == foreground) {
+        whiten_packed(row.data(), x, end);
+      }
+    }
+    writer.write_row(row.data());
+  }
+  writer.finish();
+}
+
+template <Sample T>
+void write_ids(OutputFile& file, const LabelMap& labels) {
+  const Size size = labels.size();
+  PngWriter writer(file, size, 1, 8 * sizeof(T), PngWriter::Content::flat);
+  Buffer<T> row(size.width);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0, end = 0; x < size.width; x = end) {
+      end = end_of_stretch(labels.indices().row(y), x, size.width);
+      std::fill(&row[x], &row[end], static_cast<T>(labels(x, y)));
+    }
+    writer.write_row(row.data());
+  }
+  writer.finish();
+}
+
 }  // namespace detail
 
 /// Writes any image as a PNG with its channels and depth. Floats from 0 to 1 become 16 bits.
@@ -60,27 +103,19 @@ inline void save_image(const std::filesystem::path& path, const ImageView& image
   file.commit();
 }
 
-/// Writes the ids as a grey PNG: in 8 bits, or in 16 if an id is above 255.
+/// Writes the ids as a grey PNG: in 8 bits, or in 16 if an id is above 255. If the ids are only
+/// `background` and `foreground` they are stored in 2 bits, as black and white.
 inline void save_mask(const std::filesystem::path& path, const LabelMap& labels) {
-  const Size size = labels.size();
-  check_image_size(size);
+  check_image_size(labels.size());
+  const std::vector<Label>& ids = labels.ids();
+  const auto is_black_or_white = [](Label id) { return id == background || id == foreground; };
   OutputFile file(path);
-  const auto write = [&]<class T>(T) {
-    detail::PngWriter writer(file, size, 1, 8 * sizeof(T), detail::PngWriter::Content::flat);
-    Buffer<T> row(size.width);
-    for (int y = 0; y < size.height; ++y) {
-      for (int x = 0, end = 0; x < size.width; x = end) {
-        end = end_of_stretch(labels.indices().row(y), x, size.width);
-        std::fill(&row[x], &row[end], static_cast<T>(labels(x, y)));
-      }
-      writer.write_row(row.data());
-    }
-    writer.finish();
-  };
-  if (*std::max_element(labels.ids().begin(), labels.ids().end()) > 255) {
-    write(std::uint16_t{});
+  if (std::all_of(ids.begin(), ids.end(), is_black_or_white)) {
+    detail::write_object_mask(file, labels);
+  } else if (*std::max_element(ids.begin(), ids.end()) <= 255) {
+    detail::write_ids<std::uint8_t>(file, labels);
   } else {
-    write(std::uint8_t{});
+    detail::write_ids<std::uint16_t>(file, labels);
   }
   file.commit();
 }
