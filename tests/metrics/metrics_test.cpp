@@ -114,6 +114,15 @@ TEST_CASE("boundary displacement, worked by hand") {
   CHECK(boundary_displacement_error(flat, left) == 5);
 }
 
+TEST_CASE("the nearest site is found above row 0 too, and only in reading order") {
+  NearestSite nearest({{0, 3}, {8, 3}}, 9);
+  CHECK(nearest.distance({3, -1}) == 5);
+  CHECK(nearest.distance({8, 3}) == 0);
+  CHECK(mentions(error_of([&] { nearest.distance({7, 3}); }), "reading order"));
+  CHECK(mentions(error_of([&] { nearest.distance({9, 4}); }), "outside"));
+  CHECK(mentions(error_of([] { return NearestSite({{0, 3}, {0, 2}}, 9); }), "reading order"));
+}
+
 TEST_CASE("boundary displacement equals a search over all pairs") {
   Random random(3);
   for (int trial = 0; trial < 200; ++trial) {

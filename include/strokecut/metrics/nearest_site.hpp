@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "strokecut/core/error.hpp"
@@ -9,9 +10,10 @@
 
 namespace strokecut {
 
-/// Exact distances to the nearest of some sites, for pixels asked for in reading order. It is the
-/// lower envelope of Felzenszwalb and Huttenlocher (2012), built only for the rows that are asked
-/// for and from the columns that have a site.
+/// Exact distances to the nearest of some sites, for pixels asked for in reading order.
+///
+/// A row's first few pixels search the columns round them. Once that has cost as much as a pass
+/// over the row, the rest use the lower envelope of Felzenszwalb and Huttenlocher (2012).
 class NearestSite {
  public:
   /// The sites are in reading order, with x from 0 up to `width`.
@@ -21,13 +23,27 @@ class NearestSite {
     for (std::size_t left = sites.size(); left > 0; --left) {
       const Point site = sites[left - 1];
       require(site.x >= 0 && site.x < width, "a site lies outside the width");
-      at(columns_, site.x).push_back(site.y);
+      std::vector<int>& rows = at(columns_, site.x);
+      require(rows.empty() || site.y <= rows.back(), "the sites are not in reading order");
+      rows.push_back(site.y);
     }
   }
 
   double distance(Point pixel) {
-    if (pixel.y != row_) {
-      start_row(pixel.y);
+    require(pixel.x >= 0 && pixel.x < count_of(columns_), "a pixel lies outside the width");
+    if (!latest_ || pixel.y > latest_->y) {
+      envelope_.clear();
+      steps_left_ = count_of(columns_) / 2;
+    } else {
+      require(pixel.y == latest_->y && pixel.x >= latest_->x,
+              "the pixels are not in reading order");
+    }
+    latest_ = pixel;
+    if (envelope_.empty()) {
+      if (const std::optional<double> squared = search_round(pixel)) {
+        return std::sqrt(*squared);
+      }
+      build_envelope(pixel.y);
     }
     while (current_ + 1 < envelope_.size() && envelope_[current_ + 1].from <= pixel.x) {
       ++current_;
@@ -43,17 +59,40 @@ class NearestSite {
     double from;  ///< Where it becomes the lowest.
   };
 
-  void start_row(int y) {
-    row_ = y;
-    current_ = 0;
-    envelope_.clear();
-    for (int x = 0; x < count_of(columns_); ++x) {
-      std::vector<int>& rows = at(columns_, x);
-      while (rows.size() > 1 && rows[rows.size() - 2] - y <= y - rows.back()) {
-        rows.pop_back();
+  [[nodiscard]] bool has_site(int x) const {
+    return x >= 0 && x < count_of(columns_) && !at(columns_, x).empty();
+  }
+
+  /// The squared distance from (x, y) to its column's nearest site. Sites that are passed go.
+  double height_at(int x, int y) {
+    std::vector<int>& rows = at(columns_, x);
+    while (rows.size() > 1 && rows[rows.size() - 2] - y <= y - rows.back()) {
+      rows.pop_back();
+    }
+    return square<double>(rows.back() - y);
+  }
+
+  /// The squared distance; none if the row's steps run out first.
+  std::optional<double> search_round(Point pixel) {
+    double least = 1e30;
+    for (int reach = 0; square<double>(reach) < least; ++reach) {
+      if (steps_left_-- == 0) {
+        return std::nullopt;
       }
-      if (!rows.empty()) {
-        add({static_cast<double>(x), square<double>(rows.back() - y), 0});
+      for (const int x : {pixel.x - reach, pixel.x + reach}) {
+        if (has_site(x)) {
+          least = smaller(least, square<double>(reach) + height_at(x, pixel.y));
+        }
+      }
+    }
+    return least;
+  }
+
+  void build_envelope(int y) {
+    current_ = 0;
+    for (int x = 0; x < count_of(columns_); ++x) {
+      if (has_site(x)) {
+        add({static_cast<double>(x), height_at(x, y), 0});
       }
     }
   }
@@ -74,7 +113,8 @@ class NearestSite {
   std::vector<std::vector<int>> columns_;  ///< Each column's sites, from the bottom up.
   std::vector<Parabola> envelope_;
   std::size_t current_ = 0;
-  int row_ = -1;
+  std::optional<Point> latest_;
+  int steps_left_ = 0;
 };
 
 }  // namespace strokecut
