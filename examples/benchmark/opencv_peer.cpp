@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "strokecut/output/overlay.hpp"
+#include "strokecut/output/display.hpp"
 
 namespace strokecut::benchmark {
 

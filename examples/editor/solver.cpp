@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "strokecut/output/display.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/probability_image.hpp"
 

@@ -3,6 +3,7 @@
 // For programs that use OpenCV: a view of a cv::Mat, and a stand-in for cv::grabCut. Opt-in; it
 // needs opencv_core, and imgproc's header.
 
+#include <algorithm>
 #include <cstdint>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>

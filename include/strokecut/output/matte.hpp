@@ -16,8 +16,8 @@
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/output/display.hpp"
 #include "strokecut/output/matte_solver.hpp"
-#include "strokecut/output/overlay.hpp"
 
 namespace strokecut {
 

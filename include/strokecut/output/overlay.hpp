@@ -1,18 +1,15 @@
 #pragma once
 
-// Pictures to look at.
+// A mask drawn over its image.
 
-#include <algorithm>
 #include <array>
-#include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include "strokecut/core/context.hpp"
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
-#include "strokecut/core/value_range.hpp"
+#include "strokecut/output/display.hpp"
 
 namespace strokecut {
 
@@ -54,62 +51,6 @@ constexpr Tint overlay_tint(Label id) {
 
 namespace detail {
 
-inline void check_mask_fits(const ImageView& image, Size mask) {
-  if (mask != image.size()) {
-    throw Error("the mask is " + to_string(mask) + " but the image is " + to_string(image.size()));
-  }
-}
-
-/// The value that is shown as white. Deep samples often fill little of their type's scale, and
-/// floats may exceed it.
-inline float display_white(const ImageView& image) {
-  if (image.sample_type() == SampleType::uint8) {
-    return 1;
-  }
-  const float high = robust_range(image, Rect::of(image.size())).high;
-  return high <= 0 || (high > 0.5F && high <= 1) ? 1 : high;
-}
-
-inline void write_display_row(const ImageView& image, int y, float white, std::uint8_t* out) {
-  const Layout layout = image.layout();
-  const int width = image.size().width;
-  if (image.sample_type() == SampleType::uint8 && !layout.has_alpha()) {
-    const auto* pixel = image.row<std::uint8_t>(y);
-    for (int x = 0; x < width; ++x, pixel += layout.channels, out += 3) {
-      out[0] = pixel[layout.rgb[0]];
-      out[1] = pixel[layout.rgb[1]];
-      out[2] = pixel[layout.rgb[2]];
-    }
-    return;
-  }
-  const float gain = 255 / white;
-  for (int x = 0; x < width; ++x) {
-    const auto pixel = image.rgba(x, y);
-    const float alpha = std::clamp(pixel[3], 0.0F, 1.0F);
-    for (int channel = 0; channel < 3; ++channel) {
-      const float level = at(pixel, channel) * gain * alpha + 128 * (1 - alpha);
-      *out++ = static_cast<std::uint8_t>(std::clamp(level + 0.5F, 0.0F, 255.0F));
-    }
-  }
-}
-
-/// The image as 8-bit RGB, after `edit(y, row)` has had each row.
-template <class EditRow>
-Image display_rows(const ImageView& image, const Context& context, const EditRow& edit) {
-  check_finite(image);
-  const Size size = image.size();
-  const float white = display_white(image);
-  Buffer<std::uint8_t> samples(size.area() * 3);
-  context.for_ranges(size.height, rows_per_task(size.width), [&](int begin, int end) {
-    for (int y = begin; y < end; ++y) {
-      std::uint8_t* row = &samples[std::ptrdiff_t{y} * size.width * 3];
-      write_display_row(image, y, white, row);
-      edit(y, row);
-    }
-  });
-  return Image(std::move(samples), size, layout::rgb);
-}
-
 /// Tints a whole stretch of one label. An object is painted solid within `line` pixels of its edge.
 inline void tint(const LabelMap& labels, const Span& span, int line, std::uint8_t* row) {
   const BytePlane& indices = labels.indices();
@@ -130,12 +71,6 @@ inline void tint(const LabelMap& labels, const Span& span, int line, std::uint8_
 }
 
 }  // namespace detail
-
-/// Any image as 8-bit RGB for a screen. Transparent pixels show a mid grey, and 16-bit or float
-/// samples that fill less than half of their scale, or exceed it, are scaled to fit.
-inline Image display_rgb(const ImageView& image, const Context& context = {}) {
-  return detail::display_rows(image, context, [](int, std::uint8_t*) {});
-}
 
 /// display_rgb() with each label's overlay_tint(), and objects outlined in their label_colour().
 inline Image overlay(const ImageView& image, const LabelMap& labels, const Context& context = {}) {
