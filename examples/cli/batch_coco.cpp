@@ -23,12 +23,14 @@ const Json& field(const Json& object, const char* name) {
   return object.contains(name) ? object[name] : absent;
 }
 
+/// Null, "", [] or {}.
+bool is_blank(const Json& value) {
+  return value.is_string() ? value.get_ref<const std::string&>().empty() : value.empty();
+}
+
 /// Tools that draw only boxes leave the field out, or write null, "", [] or [[]].
 bool has_mask(const Json& annotation) {
   const Json& mask = field(annotation, "segmentation");
-  const auto is_blank = [](const Json& part) {
-    return part.is_string() ? part.get_ref<const std::string&>().empty() : part.empty();
-  };
   return !std::all_of(mask.begin(), mask.end(), is_blank);
 }
 
@@ -56,7 +58,9 @@ Rect box_of(const Json& annotation) {
 /// Boxes drawn on a resized or unturned copy would give wrong masks without a word.
 void check_stated_size(const Json& entry, Size size) {
   const auto differs = [&](const char* name, int actual) {
-    return field(entry, name).is_number() && entry[name] != 0 && entry[name] != actual;
+    const Json& stated = field(entry, name);
+    const bool is_unknown = is_blank(stated) || stated == 0 || stated == "0";
+    return !is_unknown && stated != actual && stated != std::to_string(actual);
   };
   if (differs("width", size.width) || differs("height", size.height)) {
     throw Error("the COCO file gives its size as " + field(entry, "width").dump() + "x" +

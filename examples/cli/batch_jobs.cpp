@@ -134,6 +134,7 @@ class JobList {
     if (targets.empty()) {
       return Batch::Outcome::up_to_date;
     }
+    job.prompt.check_files();
     batch_.with_image(job.image, [&](const Image& image, const Executor& executor) {
       LoadedPrompt prompt = load_prompt(job.prompt, image, command_.settings.prompt);
       AnySegmenter segmenter = make_segmenter(command_.settings.method, image, executor);

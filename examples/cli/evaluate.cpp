@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "common/simulated_user.hpp"
+#include "common/stopwatch.hpp"
 #include "common/suite.hpp"
 #include "strokecut/metrics/boundary.hpp"
 #include "strokecut/metrics/partition.hpp"
@@ -29,16 +30,6 @@ struct Mean {
   [[nodiscard]] double value() const { return sum / larger(count, 1); }
 };
 
-/// Mixed pixels become background, or they would make a second boundary.
-LabelMap truth_for_boundaries(const Case& scored) {
-  if (scored.own_ids || !scored.truth.index_of(mixed)) {
-    return scored.truth;
-  }
-  return LabelMap::from_ids(scored.truth.size(), [&](int x, int y) {
-    return scored.truth(x, y) == foreground ? foreground : background;
-  });
-}
-
 class Evaluation {
  public:
   explicit Evaluation(const EvaluateCommand& command)
@@ -47,21 +38,20 @@ class Evaluation {
         iou_after_(static_cast<std::size_t>(command.corrections) + 1) {}
 
   void add(Case scored) {
-    Result result = Result::from_mask(LabelMap(scored.image.size()));
     if (command_.from_nothing) {
       scored.seeds = Seeds(scored.image.size());
     }
     Seeds seeds = scored.seeds;
-    int clicks = 0;
     if (command_.from_nothing) {
-      clicks += static_cast<int>(click(scored, result.labels, seeds));
+      click(scored, LabelMap(scored.image.size()), seeds);
     }
     const Stopwatch stopwatch;
     AnySegmenter segmenter = make_segmenter(command_.settings.method, scored.image, executor_);
-    result = segmenter.run(seeds);
+    Result result = segmenter.run(seeds);
     record_first_mask(scored, result, stopwatch.seconds());
     if (command_.corrections > 0) {
-      correct(scored, segmenter, std::move(seeds), std::move(result), clicks);
+      correct(scored, segmenter, std::move(seeds), std::move(result),
+              command_.from_nothing ? 1 : 0);
     }
   }
 
@@ -102,7 +92,7 @@ class Evaluation {
         {"pri", rand_index(overlap)},  // The mean over a case's truths, of which a suite has one.
         {"voi", variation_of_information(overlap)},
         {"gce", global_consistency_error(overlap)},
-        {"bde", boundary_displacement_error(result.labels, truth_for_boundaries(scored))},
+        {"bde", boundary_displacement_error(result.labels, scored.hard_truth())},
         {"iterations", result.summary.iterations},
         {"seconds", seconds}};
     first_mask_.resize(values.size());

@@ -6,6 +6,7 @@
 #include "cli/protected_files.hpp"
 #include "common/json.hpp"
 #include "common/outputs.hpp"
+#include "common/stopwatch.hpp"
 #include "common/text.hpp"
 #include "strokecut/io.hpp"
 
@@ -81,6 +82,7 @@ Json segment_report(const SegmentCommand& command, const Result& result,
 
 ExitStatus segment(const SegmentCommand& command) {
   check_outputs(command, LabelMap(BytePlane({1, 1}), {background, foreground}));
+  command.prompt.check_files();
   const Image image = load_image(command.image);
   LoadedPrompt prompt = load_prompt(command.prompt, image, command.settings.prompt);
   const Executor executor = Executor::with_threads(command.settings.threads);

@@ -66,8 +66,8 @@ Json coco_document(const LabelMap& labels, const std::string& file_name) {
 }
 
 Json labelme_document(const LabelMap& labels, const std::string& image_path) {
-  constexpr double tolerance =
-      1;  // Takes the pixels' steps off, and leaves corners few enough to edit.
+  // Takes the pixels' steps off, and leaves corners few enough to edit.
+  constexpr double tolerance = 1;
   Json shapes = Json::array();
   for (const Label id : annotated_ids(labels)) {
     for (const Outline& piece : outlines(labels, id, tolerance)) {

@@ -49,19 +49,19 @@ Job job_from(const Cells& header, const Cells& cells, int row,
     return column != header.end() && index < count_of(cells) ? at(cells, index) : std::string();
   };
   const auto file = [&](const char* name) { return path_within(folder, text(name)); };
-  Job job{row,
-          text("id"),
-          file("image"),
-          file("truth"),
-          {text("box"),
-           text("polygon"),
-           {},
-           file("trimap"),
-           file("labels"),
-           file("scribbles"),
-           file("seeds"),
-           file("from-mask")},
-          {}};
+  Job job{.row = row,
+          .id = text("id"),
+          .image = file("image"),
+          .truth = file("truth"),
+          .prompt = {.box = text("box"),
+                     .polygon = text("polygon"),
+                     .strokes = {},
+                     .trimap = file("trimap"),
+                     .labels = file("labels"),
+                     .scribbles = file("scribbles"),
+                     .seeds = file("seeds"),
+                     .from_mask = file("from-mask")},
+          .fault = {}};
   for (const auto& [label, name] : {std::pair{foreground, "fg"}, std::pair{background, "bg"}}) {
     if (!text(name).empty()) {
       job.prompt.strokes.emplace_back(label, text(name));

@@ -34,10 +34,8 @@ class DepthCheck {
   bool escaped_ = false;
 };
 
-}  // namespace
-
-Json parse_json(std::string_view text) {
-  DepthCheck()(text);
+/// The depth must have been checked.
+Json parse_shallow(std::string_view text) {
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
@@ -48,9 +46,16 @@ Json parse_json(std::string_view text) {
   }
 }
 
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  DepthCheck()(text);
+  return parse_shallow(text);
+}
+
 Json load_json(const std::filesystem::path& path, std::size_t most_megabytes) {
   const std::string text = load_text(path, most_megabytes, DepthCheck());
-  return detail::reading(path, [&] { return parse_json(text); });
+  return detail::reading(path, [&] { return parse_shallow(text); });
 }
 
 void save_json(const std::filesystem::path& path, const Json& value) {

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "common/json.hpp"
 #include "common/seeds_json.hpp"
 #include "common/text.hpp"
 #include "strokecut/io.hpp"
@@ -94,6 +95,19 @@ void check_same_size(const std::filesystem::path& file, Size size, Size image) {
 
 std::vector<std::filesystem::path> PromptText::files() const {
   return {trimap, labels, scribbles, seeds, from_mask};
+}
+
+void PromptText::check_files() const {
+  for (const std::filesystem::path& file : files()) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {
+      continue;  // A pipe can be read only once.
+    }
+    if (file == seeds) {
+      load_json(file, max_seeds_megabytes);
+    } else {
+      load_image_size(file);
+    }
+  }
 }
 
 LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,

@@ -28,6 +28,8 @@ struct PromptText {
 
   /// All five, given or not.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
+  /// Throws if one is past a limit, which is better known before the image is decoded.
+  void check_files() const;
 };
 
 /// How prompts are understood.

@@ -1,5 +1,6 @@
 #include "common/suite.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "strokecut/io.hpp"
@@ -10,6 +11,14 @@ static_assert(mixed == trimap_unknown);
 Overlap Case::overlap(const LabelMap& mask) const {
   const Overlap all(mask, truth);
   return own_ids ? all : all.ignoring(mixed);
+}
+
+LabelMap Case::hard_truth() const {
+  LabelMap hard = truth;
+  if (const auto band = truth.index_of(mixed); band && !own_ids) {
+    std::replace(hard.indices().begin(), hard.indices().end(), *band, hard.add_id(background));
+  }
+  return hard;
 }
 
 std::vector<Job> load_suite(const std::filesystem::path& suite, int every) {
@@ -26,6 +35,7 @@ Case load_case(const Job& job, const PromptOptions& options) {
   require(job.fault.empty(), job.fault.c_str());
   require(!job.truth.empty(), "it names no truth");
   require(job.prompt.from_mask.empty(), "a suite cannot start from a mask");
+  job.prompt.check_files();
   Image image = load_image(job.image);
   Seeds seeds = load_prompt(job.prompt, image, options).seeds;
   const bool own_ids = !job.prompt.labels.empty();

@@ -26,6 +26,8 @@ struct Case {
 
   /// A mask against the truth, over the pixels that are scored.
   [[nodiscard]] Overlap overlap(const LabelMap& mask) const;
+  /// The truth with its mixed pixels as background, so that they make no second boundary.
+  [[nodiscard]] LabelMap hard_truth() const;
 };
 
 struct Scores {

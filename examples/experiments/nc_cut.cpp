@@ -48,13 +48,6 @@ std::vector<Variant> methods() {
   return variants;
 }
 
-/// The truth's object, without its mixed pixels.
-LabelMap object_of(const app::Case& given) {
-  return LabelMap::from_ids(given.truth.size(), [&](int x, int y) {
-    return given.truth(x, y) == foreground ? foreground : background;
-  });
-}
-
 void print_measures(const Data& data, const std::string& set,
                     const std::vector<Variant>& variants) {
   std::puts(
@@ -70,7 +63,7 @@ void print_measures(const Data& data, const std::string& set,
         const Overlap overlap = given.overlap(mask);
         sums = {sums[0] + scores.error, sums[1] + rand_index(overlap),
                 sums[2] + global_consistency_error(overlap),
-                sums[3] + boundary_displacement_error(mask, object_of(given)),
+                sums[3] + boundary_displacement_error(mask, given.hard_truth()),
                 sums[4] + scores.miou};
       }
       const double count = count_of(cases);
@@ -116,8 +109,7 @@ std::optional<Rect> loosened(Rect box, Size image, double looseness) {
 }
 
 Rect bounds_of_object(const app::Case& given) {
-  const LabelMap object = object_of(given);
-  return bounds_of(object.indices(), object.index_of(background).value_or(unmarked));
+  return bounds_of(spans_of(given.hard_truth(), background));
 }
 
 void looseness(const Data& data) {

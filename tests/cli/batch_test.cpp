@@ -122,7 +122,8 @@ TEST_CASE("faults in a COCO file are listed, and the other boxes get their masks
   const Workplace here;
   app::Json document = coco_with_boxes();
   document["annotations"][0]["bbox"] = {1, 2, "3"};
-  document["images"][1]["width"] = 48;
+  document["images"][1]["width"] = GENERATE(app::Json(48), app::Json("48"));
+  document["images"][0]["width"] = "96";
   document["annotations"].push_back({{"id", 5}, {"image_id", 404}, {"bbox", {1, 1, 9, 9}}});
   document["annotations"].push_back(12);
   here.write("boxes.json", document.dump());

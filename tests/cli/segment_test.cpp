@@ -181,6 +181,18 @@ TEST_CASE("bad usage and input get one line and status 2, and nothing is written
   CHECK(here.read("one.png") == image);
 }
 
+TEST_CASE("a prompt's file that is past a limit is refused before the image is decoded") {
+  const Workplace here;
+  here.write("cut.png", here.read("one.png").substr(0, 200));
+  here.write("deep.json", std::string(101, '['));
+  here.write("huge.bmp", bmp_header({40'000, 40'000}));
+  here.check_refused("segment cut.png -o m.png --fg 1,1", "cut short");
+  here.check_refused("segment cut.png -o m.png --seeds deep.json", "nested");
+  here.write("jobs.csv", "image,truth,trimap\ncut.png,truth.png,huge.bmp\n");
+  here.check_refused("evaluate jobs.csv", "past the limit");
+  CHECK(mentions(here.shell("strokecut batch jobs.csv --out out").err, "past the limit"));
+}
+
 TEST_CASE("a full disk gets status 1 and leaves the older output") {
   const Workplace here;
   here.write("overlay.png", "older");

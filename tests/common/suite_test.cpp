@@ -23,12 +23,14 @@ TEST_CASE("scores leave out mixed pixels, and the error counts only unmarked one
   CHECK_THAT(scores.iou, WithinAbs(2.0 / 5, 1e-12));
   CHECK_THAT(scores.miou, WithinAbs((2.0 / 5 + 2.0 / 5) / 2, 1e-12));
   CHECK_THAT(scores.error, WithinAbs(100 * 2.0 / 5, 1e-12));
+  CHECK(scored.hard_truth() == row_of({255, 0, 0, 0, 255, 255, 255, 0}));
 }
 
 TEST_CASE("with own ids, 128 is an id like any other") {
   const app::Case scored = case_with_truth(row_of({1, 1, 128, 128}), true);
   CHECK_THAT(app::score(scored, row_of({1, 1, 1, 128})).dice,
              WithinAbs((4.0 / 5 + 2.0 / 3) / 2, 1e-12));
+  CHECK(scored.hard_truth() == scored.truth);
 }
 
 TEST_CASE("the simulated user clicks in the middle of the thickest mistake") {
