@@ -27,7 +27,7 @@ target_link_libraries(strokecut_editor_window PUBLIC strokecut_editor_state PkgC
 add_executable(strokecut-editor main.cpp)
 strokecut_configure_program(strokecut-editor)
 target_link_libraries(strokecut-editor PRIVATE strokecut_editor_window CLI11::CLI11)
-install(TARGETS strokecut-editor)
+install(TARGETS strokecut-editor OPTIONAL)  # The command may have been built alone.
 
 add_executable(strokecut-editor-latency latency.cpp)
 strokecut_configure_program(strokecut-editor-latency)

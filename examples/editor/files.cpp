@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/prompt.hpp"
 #include "common/text.hpp"
 #include "strokecut/io.hpp"
 
@@ -21,8 +22,8 @@ fs::path beside(fs::path mask, const std::string& ending) {
 }
 
 bool is_source_image(const fs::path& path) {
-  const std::set<std::string> extensions = {".jpg", ".jpeg", ".png", ".bmp",
-                                            ".tga", ".pnm",  ".pgm", ".ppm"};
+  const std::set<std::string> extensions = {".jpg", ".jpeg", ".png", ".bmp", ".tga",
+                                            ".pnm", ".pbm",  ".pgm", ".ppm"};
   const auto is_image = [&](const fs::path& name) {
     return extensions.contains(app::lower_case(name.extension().string()));
   };
@@ -30,11 +31,13 @@ bool is_source_image(const fs::path& path) {
   return is_image(path) && !derived && !path.filename().string().starts_with('.');
 }
 
-Solution load_solution(const fs::path& path, Size size) {
+Solution load_solution(const fs::path& path, const Seeds& seeds) {
   LabelMap labels = load_labels(path);
-  if (labels.size() != size) {
-    throw Error("the mask " + path.string() + " is " + to_string(labels.size()) +
-                " but the image is " + to_string(size));
+  app::check_same_size(path, labels.size(), seeds.size());
+  // Other programs often write the object as 1, which no key paints.
+  const std::vector<Label>& ids = labels.ids();
+  if (*std::max_element(ids.begin(), ids.end()) == 1 && !app::has_own_ids(seeds)) {
+    labels = load_mask(path);
   }
   return Solution::of(Result::from_mask(std::move(labels)));
 }
@@ -95,7 +98,8 @@ Loaded load(const Files& files) {
   };
   restore(files.seeds(),
           [&](const auto& path) { loaded.prompt = app::load_seeds(path, image.size()); });
-  restore(files.mask, [&](const auto& path) { loaded.mask = load_solution(path, image.size()); });
+  restore(files.mask,
+          [&](const auto& path) { loaded.mask = load_solution(path, loaded.prompt.seeds); });
   return loaded;
 }
 

@@ -31,16 +31,17 @@ TEST_CASE_METHOD(Bench, "saving waits for the mask, and opening again restores a
 }
 
 TEST_CASE_METHOD(Bench, "a mask with no prompt is corrected, and outlasts the eraser") {
-  const LabelMap given = LabelMap::from_ids(
-      size, [](int x, int y) { return on_disc(x, y) ? foreground : background; });
-  save_mask(scratch / "given.png", given);
+  const auto discs_as = [](Label id) {
+    return LabelMap::from_ids(size, [&](int x, int y) { return on_disc(x, y) ? id : background; });
+  };
+  save_mask(scratch / "given.png", discs_as(GENERATE(Label{255}, Label{1})));
   open("discs.png", "given.png");
   strike_out_small();
   CHECK(test::overlap(mask(), test::disc(large, 26)) > 0.95);
   tools().choose(Tool::eraser);
   tools().set_brush_radius(60);
   drag(small, small);
-  CHECK(mask() == given);
+  CHECK(mask() == discs_as(foreground));
 }
 
 TEST_CASE_METHOD(Bench, "unsaved work is not dropped without asking") {
