@@ -30,6 +30,10 @@ int run(int count, char** arguments) {
                                "suite", compare_max_flow);
   CLI::App* scaling = add_command("scaling", "Sizes, threads, labels, slow corners and cancelling",
                                   "photo", measure_scaling);
+  add_command("outputs", "The mask's file, the other outputs and the metrics, against decoding",
+              "photo", measure_outputs);
+  add_command("matte", "Its error against Gaussian feathers', on composites of a folder's photos",
+              "folder", compare_mattes);
   for (CLI::App* command : {masks, refine, slico, flow}) {
     command->add_option("--every", settings.every, "Take only every Nth case")
         ->check(CLI::PositiveNumber);

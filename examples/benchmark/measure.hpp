@@ -28,6 +28,12 @@ double processor_ms(const Job& job) {
   return clock.ms();
 }
 
+/// Of three runs, as other programs can only add to a time.
+template <class Job>
+double least_processor_ms(const Job& job) {
+  return std::min({processor_ms(job), processor_ms(job), processor_ms(job)});
+}
+
 /// One value for each case.
 class Series {
  public:
