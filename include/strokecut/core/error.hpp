@@ -18,10 +18,17 @@ class Cancelled : public std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
 };
 
+namespace detail {
+
+/// Apart from require(), so that each check compiles to a comparison and a call.
+[[noreturn]] inline void fail(const char* cause) { throw Error(cause); }
+
+}  // namespace detail
+
 /// A precondition that is checked in release builds too.
 inline void require(bool condition, const char* otherwise) {
   if (!condition) {
-    throw Error(otherwise);
+    detail::fail(otherwise);
   }
 }
 

@@ -17,15 +17,18 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "strokecut/core/numeric.hpp"
 
 #if defined(__GNUC__)
 #define STROKECUT_KERNEL __attribute__((always_inline))
 #define STROKECUT_UNROLL _Pragma("GCC unroll 4")
+#define STROKECUT_ANYWHERE __attribute__((packed, may_alias))
 #else
 #define STROKECUT_KERNEL
 #define STROKECUT_UNROLL
+#define STROKECUT_ANYWHERE
 #endif
 #define STROKECUT_INLINE STROKECUT_KERNEL inline
 
@@ -76,19 +79,30 @@ struct Register<T, 1> {
   using Type = T;
 };
 
+/// The numbers of a pack's registers.
+template <int N>
+struct Parts {
+  using Type = std::make_index_sequence<static_cast<std::size_t>(pack_size / N)>;
+};
+
+/// This goes through integers, because GCC 12 builds copies of a float a lane at a time when the
+/// code is inlined into a wider target.
 template <class T, class Part>
 STROKECUT_INLINE void broadcast(T value, Part& to) {
-#if defined(__GNUC__) && !defined(__clang__)
-  // GCC 12 builds `value - Part{}` a lane at a time when it is inlined into a wider target.
-  if constexpr (!std::is_arithmetic_v<Part>) {
-    Part first = {};
-    first[0] = value;
-    to = __builtin_shuffle(first, decltype(first < first){});
-    return;
+  if constexpr (std::is_arithmetic_v<Part>) {
+    to = value;
+  } else if constexpr (std::is_same_v<T, float>) {
+    to = __builtin_bit_cast(Part, decltype(to < to){} | __builtin_bit_cast(std::int32_t, value));
+  } else {
+    to = Part{} | value;
   }
-#endif
-  to = static_cast<Part>(value - Part{});
 }
+
+/// A register's values at any address, among values of their own type.
+template <class Part>
+struct STROKECUT_ANYWHERE InMemory {
+  Part part;
+};
 
 template <class From, class To>
 STROKECUT_INLINE void convert(const From& from, To& to) {
@@ -104,37 +118,30 @@ STROKECUT_INLINE void convert(const From& from, To& to) {
 }  // namespace detail
 
 /// Sixteen values in registers of N. A scalar converts to a pack of its copies.
-template <class T, int N>
-struct Pack {
-  static constexpr int parts = pack_size / N;
-  using Part = typename detail::Register<T, N>::Type;
-  Part part[static_cast<std::size_t>(parts)];  // NOLINT(*-avoid-c-arrays): stays in registers
+template <class T, int N, class = typename detail::Parts<N>::Type>
+struct Pack;
 
-  STROKECUT_INLINE Pack() : Pack(T{}) {}
-  STROKECUT_INLINE Pack(T value) {  // NOLINT(*-explicit-*): lets kernels read as formulas
-    STROKECUT_UNROLL
-    for (int i = 0; i < parts; ++i) {
-      detail::broadcast(value, part[i]);
-    }
+// Each operation is written out over the registers I, because loops take far longer to compile.
+template <class T, int N, std::size_t... I>
+struct Pack<T, N, std::index_sequence<I...>> {
+  using Part = typename detail::Register<T, N>::Type;
+  using InMemory = detail::InMemory<Part>;
+  Part part[sizeof...(I)];  // NOLINT(*-avoid-c-arrays): stays in registers
+
+  STROKECUT_INLINE Pack() : part{} {}
+  STROKECUT_INLINE Pack(T value) {  // NOLINT(*-explicit-*,*-member-init): kernels read as formulas
+    detail::broadcast(value, part[0]);
+    ((part[I] = part[0]), ...);
   }
 
   STROKECUT_INLINE static Pack load(const T* from) {
     Pack loaded;
-    STROKECUT_UNROLL
-    for (int i = 0; i < parts; ++i) {
-      Part one;
-      std::memcpy(&one, from + std::ptrdiff_t{i} * N, sizeof(Part));
-      loaded.part[i] = one;
-    }
+    ((loaded.part[I] = reinterpret_cast<const InMemory*>(from)[I].part), ...);
     return loaded;
   }
 
   STROKECUT_INLINE void store(T* to) const {
-    STROKECUT_UNROLL
-    for (int i = 0; i < parts; ++i) {
-      const Part one = part[i];
-      std::memcpy(to + std::ptrdiff_t{i} * N, &one, sizeof(Part));
-    }
+    ((reinterpret_cast<InMemory*>(to)[I].part = part[I]), ...);
   }
 
   /// Stores no more than the first `count` values: for the end of a row.
@@ -166,10 +173,7 @@ struct Pack {
       return to<std::int32_t>().template to<U>();
     } else {
       Pack<U, N> converted;
-      STROKECUT_UNROLL
-      for (int i = 0; i < parts; ++i) {
-        detail::convert(part[i], converted.part[i]);
-      }
+      (detail::convert(part[I], converted.part[I]), ...);
       return converted;
     }
   }
@@ -178,24 +182,18 @@ struct Pack {
   template <class U>
   [[nodiscard]] STROKECUT_INLINE Pack<U, N> bits_as() const {
     Pack<U, N> cast;
-    STROKECUT_UNROLL
-    for (int i = 0; i < parts; ++i) {
-      cast.part[i] = __builtin_bit_cast(typename Pack<U, N>::Part, part[i]);
-    }
+    ((cast.part[I] = __builtin_bit_cast(typename Pack<U, N>::Part, part[I])), ...);
     return cast;
   }
 
 #define STROKECUT_PACK_OPERATOR(op)                                        \
   STROKECUT_INLINE Pack& operator op##=(const Pack& other) {               \
-    STROKECUT_UNROLL                                                       \
-    for (int i = 0; i < parts; ++i) {                                      \
-      part[i] = static_cast<Part>(part[i] op other.part[i]);               \
-    }                                                                      \
+    ((part[I] = static_cast<Part>(part[I] op other.part[I])), ...);        \
     return *this;                                                          \
   }                                                                        \
   STROKECUT_INLINE friend Pack operator op(const Pack& a, const Pack& b) { \
-    Pack result = a;                                                       \
-    result op## = b;                                                       \
+    Pack result;                                                           \
+    ((result.part[I] = static_cast<Part>(a.part[I] op b.part[I])), ...);   \
     return result;                                                         \
   }
   // clang-format off
@@ -216,10 +214,7 @@ struct Pack {
   STROKECUT_INLINE friend Pack if_less(const Pack& a, const Pack& b, const Pack& yes,
                                        const Pack& no) {
     Pack chosen;
-    STROKECUT_UNROLL
-    for (int i = 0; i < parts; ++i) {
-      chosen.part[i] = a.part[i] < b.part[i] ? yes.part[i] : no.part[i];
-    }
+    ((chosen.part[I] = a.part[I] < b.part[I] ? yes.part[I] : no.part[I]), ...);
     return chosen;
   }
 
@@ -227,10 +222,7 @@ struct Pack {
   STROKECUT_INLINE friend Pack if_equal(const Pack& a, const Pack& b, const Pack& yes,
                                         const Pack& no) {
     Pack chosen;
-    STROKECUT_UNROLL
-    for (int i = 0; i < parts; ++i) {
-      chosen.part[i] = a.part[i] == b.part[i] ? yes.part[i] : no.part[i];
-    }
+    ((chosen.part[I] = a.part[I] == b.part[I] ? yes.part[I] : no.part[I]), ...);
     return chosen;
   }
 
