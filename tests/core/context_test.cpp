@@ -36,6 +36,24 @@ TEST_CASE("Every task runs once, whatever lends the threads") {
   CHECK(own->calls == 2);
 }
 
+TEST_CASE("Tasks within tasks all run once, and a failure deep inside comes out") {
+  for (const int threads : {1, 2, 5}) {
+    const Context context{Executor::with_threads(threads)};
+    std::vector<int> visits(std::size_t{3} * 7 * 11);
+    const auto visit_third = [&](int third) {
+      context.for_each(7, [&](int i) {
+        context.for_each(11, [&](int j) { ++at(visits, (third * 7 + i) * 11 + j); });
+      });
+    };
+    const auto fail_inside = [&] { context.for_each(9, [](int i) { require(i != 4, "deep"); }); };
+    for (int round = 0; round < 50; ++round) {
+      context.together({[&] { visit_third(0); }, [&] { visit_third(1); }, [&] { visit_third(2); }});
+      REQUIRE(error_of([&] { context.together({[] {}, fail_inside}); }) == "deep");
+    }
+    CHECK(std::count(visits.begin(), visits.end(), 50) == count_of(visits));
+  }
+}
+
 TEST_CASE("Two callers may share one pool") {
   const Context context{Executor::with_threads(3)};
   std::atomic<int> visits = 0;

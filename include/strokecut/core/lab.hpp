@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "strokecut/core/context.hpp"
+#include "strokecut/core/for_each_pack.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/simd_math.hpp"
 
@@ -36,25 +36,20 @@ STROKECUT_INLINE simd::Floats<N> lab_curve(const simd::Floats<N>& value) {
 /// sRGB in 0..1 to CIE Lab (D65) divided by 100, so that L is in 0..1. Move `colours` in to convert
 /// them in place.
 inline ColourPlanes to_lab(ColourPlanes colours, const Context& context = {}) {
-  constexpr int grain = 1 << 14;
-  context.for_ranges(static_cast<int>(colours.size().area()), grain, [&](int begin, int end) {
-    float* first = colours.channels[0].data();
-    float* second = colours.channels[1].data();
-    float* third = colours.channels[2].data();
-    simd::dispatch(context.lanes, [=]<int N>() STROKECUT_KERNEL {
-      for (int i = begin; i < end; i += simd::pack_size) {
-        const auto g = detail::srgb_to_linear(simd::Floats<N>::load(second + i));
-        // XYZ over the white point, written round green so that grey has exactly no chroma.
-        const auto r = detail::srgb_to_linear(simd::Floats<N>::load(first + i)) - g;
-        const auto b = detail::srgb_to_linear(simd::Floats<N>::load(third + i)) - g;
-        const auto x = detail::lab_curve(g + r * 0.433953F + b * 0.189828F);
-        const auto y = detail::lab_curve(g + r * 0.212671F + b * 0.072169F);
-        const auto z = detail::lab_curve(g + r * 0.017758F + b * 0.872766F);
-        (y * 1.16F - 0.16F).store(first + i);
-        ((x - y) * 5.0F).store(second + i);
-        ((y - z) * 2.0F).store(third + i);
-      }
-    });
+  float* first = colours.channels[0].data();
+  float* second = colours.channels[1].data();
+  float* third = colours.channels[2].data();
+  for_each_pack(colours.size().area(), context, [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
+    const auto g = detail::srgb_to_linear(simd::Floats<N>::load(second + i));
+    // XYZ over the white point, written round green so that grey has exactly no chroma.
+    const auto r = detail::srgb_to_linear(simd::Floats<N>::load(first + i)) - g;
+    const auto b = detail::srgb_to_linear(simd::Floats<N>::load(third + i)) - g;
+    const auto x = detail::lab_curve(g + r * 0.433953F + b * 0.189828F);
+    const auto y = detail::lab_curve(g + r * 0.212671F + b * 0.072169F);
+    const auto z = detail::lab_curve(g + r * 0.017758F + b * 0.872766F);
+    (y * 1.16F - 0.16F).store(first + i);
+    ((x - y) * 5.0F).store(second + i);
+    ((y - z) * 2.0F).store(third + i);
   });
   return colours;
 }
