@@ -13,6 +13,7 @@
 #include "strokecut/core/read_colours.hpp"
 #include "strokecut/core/result.hpp"
 #include "strokecut/core/seeds.hpp"
+#include "strokecut/core/survey.hpp"
 #include "strokecut/scale/pipeline.hpp"
 
 namespace strokecut {
@@ -40,20 +41,12 @@ class Segmenter {
       : Segmenter(Image(view), std::move(options), std::move(executor)) {}
 
   /// The mask for a prompt.
-  Result run(const Seeds& seeds, Progress progress = {}) {
-    return call(seeds, std::move(progress),
-                [&](const detail::Pipeline& pipeline) { return pipeline.run(seeds); });
-  }
+  Result run(const Seeds& seeds, Progress progress = {});
 
   /// Corrects `previous`: the patches that new seeds contradict are decided again, and the rest
   /// stays. If `seeds` drop part of the prompt that made `previous`, or change its region, this is
   /// run(). Move `previous` in to spare a copy of the mask.
-  Result refine(const Seeds& seeds, Result previous, Progress progress = {}) {
-    check_size("the mask to correct is", previous.labels.size());
-    return call(seeds, std::move(progress), [&](const detail::Pipeline& pipeline) {
-      return pipeline.refine(seeds, std::move(previous));
-    });
-  }
+  Result refine(const Seeds& seeds, Result previous, Progress progress = {});
 
   [[nodiscard]] const Image& image() const { return image_; }
   [[nodiscard]] const Options& options() const { return options_; }
@@ -70,6 +63,7 @@ class Segmenter {
  private:
   struct Cached {
     Grid grid;
+    ValueRange range;
     Prepared prepared;
   };
 
@@ -102,8 +96,8 @@ class Segmenter {
     const Context context{executor_, lanes_, &monitor};
     context.begin_stage("seeds", 0);
     if (!transparent_) {
-      check_finite(image_);
-      transparent_ = transparent_pixels(image_);
+      check_finite(image_, context);
+      transparent_ = transparent_pixels(image_, context);
     }
     Result result =
         job({image_, *transparent_, scale, context,
@@ -112,7 +106,7 @@ class Segmenter {
     return result;
   }
 
-  Estimate solve(const Grid& grid, const Prompt& prompt, const Context& context) {
+  detail::Solution solve(const Grid& grid, const Prompt& prompt, const Context& context) {
     if constexpr (requires { M::max_labels; }) {
       if (prompt.label_count > M::max_labels) {
         throw Error("this method separates " + std::to_string(M::max_labels) +
@@ -120,7 +114,8 @@ class Segmenter {
                     ": use Fusion or Diffusion");
       }
     }
-    Prepared& prepared = prepare(grid, context);
+    Cached& cached = prepare(grid, context);
+    Prepared& prepared = cached.prepared;
     context.begin_stage("method", 0.3);
     Estimate estimate = [&] {
       if constexpr (requires { M::refine(prepared, prompt, options_, context); }) {
@@ -130,26 +125,27 @@ class Segmenter {
       }
       return M::run(prepared, prompt, options_, context);
     }();
-    detail::check_estimate(estimate, prompt);
-    return estimate;
+    check_estimate(estimate, prompt);
+    return {grid, cached.range, std::move(estimate)};
   }
 
-  Prepared& prepare(const Grid& grid, const Context& context) {
+  Cached& prepare(const Grid& grid, const Context& context) {
     const auto found = std::find_if(cache_.begin(), cache_.end(),
                                     [&](const Cached& cached) { return cached.grid == grid; });
     if (found != cache_.end()) {
       cache_.splice(cache_.begin(), cache_, found);
-      return cache_.front().prepared;
+      return cache_.front();
     }
     if (cache_.size() > 1) {  // Two serve a window and a closer one within it.
       cache_.pop_back();
     }
     context.begin_stage("shrink", 0.05);
-    const ValueRange range = detail::range_for(image_, grid, scale());
+    const std::optional<ValueRange> given = scale().range;
+    const ValueRange range = given ? *given : robust_range(image_, grid.window);
     Canvas canvas{grid, read_colours(image_, grid, Rect::of(grid.size), range, context)};
     context.begin_stage("prepare", 0.1);
-    cache_.push_front({grid, M::prepare(std::move(canvas), options_, context)});
-    return cache_.front().prepared;
+    cache_.push_front({grid, range, M::prepare(std::move(canvas), options_, context)});
+    return cache_.front();
   }
 
   Image image_;
@@ -159,5 +155,21 @@ class Segmenter {
   std::optional<Spans> transparent_;
   std::list<Cached> cache_;
 };
+
+// These two are not inline, so that `extern template` can keep their code out of a source file.
+
+template <Method M>
+Result Segmenter<M>::run(const Seeds& seeds, Progress progress) {
+  return call(seeds, std::move(progress),
+              [&](const detail::Pipeline& pipeline) { return pipeline.run(seeds); });
+}
+
+template <Method M>
+Result Segmenter<M>::refine(const Seeds& seeds, Result previous, Progress progress) {
+  check_size("the mask to correct is", previous.labels.size());
+  return call(seeds, std::move(progress), [&](const detail::Pipeline& pipeline) {
+    return pipeline.refine(seeds, std::move(previous));
+  });
+}
 
 }  // namespace strokecut

@@ -220,4 +220,20 @@ STROKECUT_METHOD_CASE(probabilities,
   }
 }
 
+STROKECUT_METHOD_CASE(lasting_doubt, "A correction keeps the probabilities of what it leaves") {
+  const Shape speck = disc({86, 68}, 6);
+  const Cutter cutter = method.on(scene(
+      size, [&](int x, int y) { return object(x, y) || speck(x, y); }, 70));
+  Seeds seeds = boxed(size, {20, 10, 76, 68});
+  const Result first = cutter.run(seeds);
+  seeds.add_stroke(first.labels(86, 68) == foreground ? background : foreground, {{86, 68}}, 1);
+  const Result second = cutter.refine(seeds, first);
+  constexpr Rect far = {20, 10, 40, 40};
+  REQUIRE(second.changed.contains({86, 68}));
+  REQUIRE(intersection(second.changed, far).empty());
+  const Plane<float> before = first.probability(foreground, far);
+  CHECK(std::any_of(before.begin(), before.end(), [](float p) { return p > 0 && p < 1; }));
+  CHECK(second.probability(foreground, far) == before);
+}
+
 }  // namespace strokecut::test::images

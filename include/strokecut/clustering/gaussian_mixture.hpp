@@ -14,6 +14,7 @@
 
 #include "strokecut/clustering/kmeans.hpp"
 #include "strokecut/core/context.hpp"
+#include "strokecut/core/for_each_pack.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/simd_math.hpp"
 
@@ -116,13 +117,10 @@ class GaussianMixture {
   /// The same for every pixel.
   [[nodiscard]] Plane<float> costs(const ColourPlanes& colours, const Context& context = {}) const {
     Plane<float> plane(colours.size());
-    context.for_ranges(static_cast<int>(plane.area()), 1 << 15, [&](int begin, int end) {
-      simd::dispatch(context.lanes, [&, out = plane.data()]<int N>() STROKECUT_KERNEL {
-        for (int i = begin; i < end; i += simd::pack_size) {
-          this->cost(ColourPack<N>::load(colours, i)).store(out + i);
-        }
-      });
-    });
+    for_each_pack(plane.area(), context,
+                  [&, out = plane.data()]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
+                    this->cost(ColourPack<N>::load(colours, i)).store(out + i);
+                  });
     return plane;
   }
 

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "strokecut/core/colour_pack.hpp"
 #include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/random.hpp"
@@ -26,22 +27,6 @@ struct KMeansOptions {
   /// The most steps after seeding. The first few bring nearly all the gain.
   int iterations = 4;
   std::uint64_t seed = 1;
-};
-
-/// Sixteen colours in registers, for kernels.
-template <int N>
-struct ColourPack {
-  simd::Floats<N> first, second, third;
-
-  STROKECUT_INLINE static ColourPack load(const ColourPlanes& colours, std::ptrdiff_t index) {
-    return {simd::Floats<N>::load(colours.channels[0].data() + index),
-            simd::Floats<N>::load(colours.channels[1].data() + index),
-            simd::Floats<N>::load(colours.channels[2].data() + index)};
-  }
-
-  [[nodiscard]] STROKECUT_INLINE simd::Floats<N> squared_distance(const Colour& to) const {
-    return square(first - to[0]) + square(second - to[1]) + square(third - to[2]);
-  }
 };
 
 namespace detail {

@@ -4,6 +4,7 @@
 
 #include "strokecut/core/numeric.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/core/simd.hpp"
 
 namespace strokecut {
 
@@ -13,15 +14,21 @@ struct Between {
   int after = 0;
   float share = 0;  ///< Of `after`.
 
-  /// Where the centre of sample `index` of `count` lies among `other_count` over the same length.
-  static Between centres(int index, int count, int other_count) {
-    const double position =
-        std::clamp((index + 0.5) * other_count / count - 0.5, 0.0, other_count - 1.0);
+  /// Beyond the first or last of `count` samples, it is that sample.
+  static Between at(double position, int count) {
+    position = std::clamp(position, 0.0, count - 1.0);
     const int before = static_cast<int>(position);
-    return {before, smaller(before + 1, other_count - 1), static_cast<float>(position - before)};
+    return {before, smaller(before + 1, count - 1), static_cast<float>(position - before)};
   }
 
-  [[nodiscard]] float mix(float first, float second) const {
+  /// Where the centre of sample `index` of `count` lies among `other_count` over the same length.
+  static Between centres(int index, int count, int other_count) {
+    return at((index + 0.5) * other_count / count - 0.5, other_count);
+  }
+
+  /// For floats or packs.
+  template <class T>
+  [[nodiscard]] STROKECUT_INLINE T mix(const T& first, const T& second) const {
     return first + share * (second - first);
   }
 };

@@ -158,22 +158,4 @@ class Image : public ImageView {
   std::shared_ptr<const void> owner_;
 };
 
-/// Throws, giving the first such pixel, if a float image holds NaN or infinity.
-inline void check_finite(const ImageView& image) {
-  if (image.sample_type() != SampleType::float32) {
-    return;
-  }
-  const Layout layout = image.layout();
-  for (int y = 0; y < image.size().height; ++y) {
-    const auto* pixel = image.row<float>(y);
-    for (int x = 0; x < image.size().width; ++x, pixel += layout.channels) {
-      if (!is_finite(pixel[layout.rgb[0]]) || !is_finite(pixel[layout.rgb[1]]) ||
-          !is_finite(pixel[layout.rgb[2]]) ||
-          (layout.has_alpha() && !is_finite(pixel[layout.alpha]))) {
-        throw Error("the image holds NaN or infinity at pixel " + to_string(Point{x, y}));
-      }
-    }
-  }
-}
-
 }  // namespace strokecut

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -18,6 +19,17 @@ inline constexpr Label foreground = 255;
 
 /// In a plane of label indices: no label. It is not an id.
 inline constexpr std::uint8_t unmarked = 255;
+
+inline bool has_label(const BytePlane& labels, std::uint8_t label) {
+  return std::memchr(labels.data(), label, static_cast<std::size_t>(labels.area())) != nullptr;
+}
+
+/// Gives `label` to the unmarked entries of `part`.
+inline void mark_free_cells(BytePlane& marks, Rect part, std::uint8_t label) {
+  for (int y = part.y; y < part.bottom(); ++y) {
+    std::replace(marks.row(y) + part.x, marks.row(y) + part.right(), unmarked, label);
+  }
+}
 
 /// A label for each pixel, stored as a byte that indexes a table of ids.
 class LabelMap {

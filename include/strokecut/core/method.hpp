@@ -3,6 +3,7 @@
 // What a Method receives and returns. It works on a grid of cells that may be coarser than the
 // pixels, and with label indices 0, 1, ... in place of the user's ids. Segmenter does the rest.
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -14,6 +15,7 @@
 #include "strokecut/core/grid.hpp"
 #include "strokecut/core/labels.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/core/spans.hpp"
 #include "strokecut/core/value_range.hpp"
 
 namespace strokecut {
@@ -73,6 +75,23 @@ struct Estimate {
   int iterations = 1;
   bool converged = true;
 };
+
+/// Throws if the estimate does not fit the prompt, as a user's Method's may not: it would be read
+/// out of bounds.
+inline void check_estimate(const Estimate& estimate, const Prompt& prompt) {
+  const auto fits = [&](const Plane<float>& plane) { return plane.size() == prompt.size(); };
+  const auto& planes = estimate.probabilities;
+  require(
+      estimate.labels.size() == prompt.size() && std::all_of(planes.begin(), planes.end(), fits),
+      "the method's estimate has another size than the prompt");
+  require(planes.empty() || count_of(planes) == prompt.label_count,
+          "the method's estimate needs probabilities for every label, or for none");
+  const auto count = static_cast<int>(estimate.labels.area());
+  for (int i = 0; i < count; i = end_of_stretch(estimate.labels.data(), i, count)) {
+    require(estimate.labels[i] < prompt.label_count,
+            "the method's estimate holds an unknown label");
+  }
+}
 
 /// `prepare` does the work that depends on the image alone, and Segmenter caches it. `run` may keep
 /// things in Prepared for speed or for pictures, but its answer must not depend on them.

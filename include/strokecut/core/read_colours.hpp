@@ -9,6 +9,7 @@
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/simd.hpp"
+#include "strokecut/core/survey.hpp"
 #include "strokecut/core/value_range.hpp"
 
 namespace strokecut {
@@ -80,7 +81,7 @@ class CellReader {
   void add_row(int y, float* sums, simd::Lanes lanes) const {
     const Layout layout = image_.layout();
     const T* first = image_.row<T>(y) + std::ptrdiff_t{pixels_.x} * layout.channels;
-    if (layout.has_alpha()) {
+    if (layout.has_alpha() && !is_opaque(first, pixels_.width, layout, lanes)) {
       const float mid_grey = (range_.low + range_.high) / 2 * full_scale<T>;
       add_over_backdrop(first, pixels_.width, layout, mid_grey, sums);
     } else {

@@ -167,7 +167,7 @@ class PixelCues {
                                   b.rival / place.rival};
         const ColourPack<N> axis{l.own / place.own - rival.first, a.own / place.own - rival.second,
                                  b.own / place.own - rival.third};
-        const Floats contrast = axis.squared_distance({}) + 1e-4F;
+        const Floats contrast = axis.squared_distance(Colour{}) + 1e-4F;
         const auto blend = [&](const ColourPack<N>& colour) STROKECUT_KERNEL {
           const Floats along = (colour.first - rival.first) * axis.first +
                                (colour.second - rival.second) * axis.second +

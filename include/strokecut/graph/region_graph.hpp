@@ -89,19 +89,20 @@ class RegionGraph {
     std::vector<Edge> edges;
     std::vector<int> earlier;  // For each edge, the one before it with the same second region.
     Buffer<int> latest(count, -1);
-    const auto add = [&](int a, int b, int length) {
+    const auto add = [&](int a, int b) STROKECUT_KERNEL {
       const auto [first, second] = std::minmax(a, b);
-      check(second, count);
-      check(first, count);
+      if (first < 0 || second >= count) {
+        check(first < 0 ? first : second, count);
+      }
       int i = latest[second];
       while (i >= 0 && at(edges, i).first != first) {
         i = at(earlier, i);
       }
       if (i >= 0) {
-        at(edges, i).length += length;
+        ++at(edges, i).length;
       } else {
         earlier.push_back(std::exchange(latest[second], count_of(edges)));
-        edges.push_back({first, second, length});
+        edges.push_back({first, second, 1});
       }
     };
 
@@ -120,10 +121,10 @@ class RegionGraph {
         belows += static_cast<int>(row[x] != next[x]);
       }
       for (int i = 0; i < besides; ++i) {
-        add(row[beside[i]], row[beside[i] + 1], 1);
+        add(row[beside[i]], row[beside[i] + 1]);
       }
       for (int i = 0; i < belows; ++i) {
-        add(row[below[i]], next[below[i]], 1);
+        add(row[below[i]], next[below[i]]);
       }
     }
     return edges;

@@ -11,6 +11,7 @@
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/core/survey.hpp"
 #include "strokecut/io/output_file.hpp"
 #include "strokecut/io/png.hpp"
 

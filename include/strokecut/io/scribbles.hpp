@@ -13,6 +13,7 @@
 
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/core/survey.hpp"
 #include "strokecut/io/brush_colours.hpp"
 #include "strokecut/io/paint.hpp"
 

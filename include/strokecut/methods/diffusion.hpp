@@ -11,7 +11,7 @@
 #include "strokecut/diffusion/diffuse.hpp"
 #include "strokecut/diffusion/grid_walk.hpp"
 #include "strokecut/diffusion/islands.hpp"
-#include "strokecut/diffusion/patch.hpp"
+#include "strokecut/methods/diffusion/flip_problem.hpp"
 #include "strokecut/prior/colour_prior.hpp"
 #include "strokecut/prior/geodesic_prior.hpp"
 #include "strokecut/prior/guess_seeds.hpp"
@@ -110,7 +110,7 @@ struct Diffusion {
     const std::ptrdiff_t most_cells = divide_up<std::ptrdiff_t>(options.scale.working_pixels, 8);
     Estimate estimate = detail::certain_of(prompt.previous, prompt.label_count, context);
     for (std::uint8_t label = 0; label < prompt.label_count; ++label) {
-      if (!detail::holds(prompt.corrections, label)) {
+      if (!has_label(prompt.corrections, label)) {
         continue;
       }
       detail::FlipProblem patch =

@@ -9,6 +9,7 @@
 
 #include "strokecut/core/context.hpp"
 #include "strokecut/core/image.hpp"
+#include "strokecut/core/survey.hpp"
 #include "strokecut/core/value_range.hpp"
 
 namespace strokecut {

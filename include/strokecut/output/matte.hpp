@@ -16,6 +16,7 @@
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/core/survey.hpp"
 #include "strokecut/output/display.hpp"
 #include "strokecut/output/matte_solver.hpp"
 

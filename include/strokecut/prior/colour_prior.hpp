@@ -101,19 +101,19 @@ inline LabelPlanes colour_prior(const ColourPlanes& lab, const BytePlane& seeds,
                                 const ColourPriorOptions& options = {},
                                 const Context& context = {}) {
   require(!seeds.empty(), "there are no pixels to give a prior to");
-  LabelPlanes scores;
-  for (int label = 0; label < label_count; ++label) {
+  LabelPlanes scores(static_cast<std::size_t>(larger(label_count, 0)));
+  context.for_each(label_count, [&](int label) {
     const auto sample =
         sample_colours(lab, seeds, static_cast<std::uint8_t>(label), options.samples);
     const auto centres = kmeans(sample, {.clusters = options.clusters}, context);
     if (centres.empty()) {
-      scores.emplace_back(seeds.size(), -1e30F);
+      at(scores, label) = Plane<float>(seeds.size(), -1e30F);
     } else if (options.likelihood == ColourLikelihood::nearest_centre) {
-      scores.push_back(detail::log_nearest_centre(lab, centres, context));
+      at(scores, label) = detail::log_nearest_centre(lab, centres, context);
     } else {
-      scores.push_back(detail::log_mixture(lab, centres, sample, context));
+      at(scores, label) = detail::log_mixture(lab, centres, sample, context);
     }
-  }
+  });
   softmax(scores, context);
   if (options.smooth) {
     context.for_each(label_count, [&](int label) { detail::smooth(at(scores, label), context); });

@@ -15,22 +15,16 @@
 namespace strokecut {
 namespace detail {
 
-inline void mark_unmarked(Rect cells, std::uint8_t label, BytePlane& seeds) {
-  for (int y = cells.y; y < cells.bottom(); ++y) {
-    std::replace(seeds.row(y) + cells.x, seeds.row(y) + cells.right(), unmarked, label);
-  }
-}
-
 /// A strip that is only one or two cells thick has just its ends for a border.
 inline void mark_border(BytePlane& seeds) {
   const auto [width, height] = seeds.size();
   if (height > 2) {
-    mark_unmarked({0, 0, width, 1}, 0, seeds);
-    mark_unmarked({0, height - 1, width, 1}, 0, seeds);
+    mark_free_cells(seeds, {0, 0, width, 1}, 0);
+    mark_free_cells(seeds, {0, height - 1, width, 1}, 0);
   }
   if (width > 2) {
-    mark_unmarked({0, 0, 1, height}, 0, seeds);
-    mark_unmarked({width - 1, 0, 1, height}, 0, seeds);
+    mark_free_cells(seeds, {0, 0, 1, height}, 0);
+    mark_free_cells(seeds, {width - 1, 0, 1, height}, 0);
   }
 }
 
@@ -85,7 +79,7 @@ inline void mark_remote(const GridEdges& contrast, BytePlane& seeds, const Conte
 inline BytePlane guess_seeds(const ColourPlanes& lab, const GridEdges& contrast,
                              const Prompt& prompt, const Context& context = {}) {
   BytePlane seeds = prompt.seeds;
-  const bool lacks_object = prompt.label_count == 2 && !detail::holds(seeds, 1);
+  const bool lacks_object = prompt.label_count == 2 && !has_label(seeds, 1);
   if (!lacks_object && !prompt.border_is_hint) {
     return seeds;
   }
@@ -95,9 +89,10 @@ inline BytePlane guess_seeds(const ColourPlanes& lab, const GridEdges& contrast,
   if (lacks_object) {
     const Rect region = prompt.region.value_or(Rect::of(seeds.size()));
     const Point inset = {region.width / 5, region.height / 5};
-    detail::mark_unmarked({region.x + inset.x, region.y + inset.y, region.width - 2 * inset.x,
-                           region.height - 2 * inset.y},
-                          1, seeds);
+    mark_free_cells(seeds,
+                    {region.x + inset.x, region.y + inset.y, region.width - 2 * inset.x,
+                     region.height - 2 * inset.y},
+                    1);
   }
   const LabelPlanes colour = colour_prior(lab, seeds, prompt.label_count, {}, context);
   // Most of a border is background, but much of a box is not the object: it needs better grounds.

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <vector>
 
@@ -33,10 +32,6 @@ inline Size checked_size(const LabelPlanes& planes) {
   const Size size = planes.empty() ? Size{} : planes.front().size();
   check_label_planes(planes, size);
   return size;
-}
-
-inline bool holds(const BytePlane& labels, std::uint8_t label) {
-  return std::memchr(labels.data(), label, static_cast<std::size_t>(labels.area())) != nullptr;
 }
 
 }  // namespace detail

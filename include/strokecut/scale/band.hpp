@@ -44,6 +44,46 @@ struct Band {
   }
 };
 
+/// The pixels within `radius` of another label may take it.
+inline Band band_round_boundaries(const BytePlane& labels, int radius, simd::Lanes lanes) {
+  const Size size = labels.size();
+  Band band{BytePlane(size), BytePlane(size)};
+  Buffer<std::uint8_t> lows(size.width);
+  Buffer<std::uint8_t> highs(size.width);
+  simd::dispatch(lanes, [&, size, radius]<int N>() STROKECUT_KERNEL {
+    using Bytes = simd::Pack<std::uint8_t, N>;
+    for (int y = 0; y < size.height; ++y) {
+      for (int x = 0; x < size.width; x += simd::pack_size) {
+        Bytes low = Bytes::load(&labels(x, y));
+        Bytes high = low;
+        for (int row = larger(y - radius, 0); row <= smaller(y + radius, size.height - 1); ++row) {
+          low = smaller(low, Bytes::load(&labels(x, row)));
+          high = larger(high, Bytes::load(&labels(x, row)));
+        }
+        low.store(&lows[x]);
+        high.store(&highs[x]);
+      }
+      for (int step = 1; step <= radius; ++step) {
+        lows[-step] = lows[size.width - 1 + step] = unmarked;
+        highs[-step] = highs[size.width - 1 + step] = 0;
+      }
+      for (int x = 0; x < size.width; x += simd::pack_size) {
+        const Bytes own = Bytes::load(&labels(x, y));
+        Bytes low = own;
+        Bytes high = own;
+        for (int column = x - radius; column <= x + radius; ++column) {
+          low = smaller(low, Bytes::load(&lows[column]));
+          high = larger(high, Bytes::load(&highs[column]));
+        }
+        // Where three labels meet, a pixel's own stays one of its two.
+        if_equal(high, own, low, if_equal(low, own, low, own)).store(&band.low(x, y));
+        high.store(&band.high(x, y));
+      }
+    }
+  });
+  return band;
+}
+
 /// Makes a band's choices by minimum cuts, one for each pair of labels. `preference` is the cost of
 /// the low label minus that of the high one.
 inline BytePlane cut_band(const Band& band, const Plane<float>& preference,
@@ -91,15 +131,17 @@ inline BytePlane cut_band(const Band& band, const Plane<float>& preference,
 /// A tile's side. Its planes fit the processor's nearest caches.
 inline constexpr int tile_side = 64;
 
-/// Calls `visit(tile, solver)` for the tiles of `area`, a row of them to each task.
-inline void for_each_tile(Rect area, const Context& context,
-                          const std::function<void(Rect, GridCut&)>& visit) {
-  context.for_ranges(area.height, tile_side, [&](int begin, int end) {
-    GridCut solver;
+/// What `trim` leaves of each tile of `area`, if anything.
+inline std::vector<Rect> trimmed_tiles(Rect area, const std::function<Rect(Rect)>& trim) {
+  std::vector<Rect> tiles;
+  for (int y = area.y; y < area.bottom(); y += tile_side) {
     for (int x = area.x; x < area.right(); x += tile_side) {
-      visit({x, area.y + begin, smaller(tile_side, area.right() - x), end - begin}, solver);
+      if (const Rect tile = trim(intersection({x, y, tile_side, tile_side}, area)); !tile.empty()) {
+        tiles.push_back(tile);
+      }
     }
-  });
+  }
+  return tiles;
 }
 
 }  // namespace strokecut

@@ -2,37 +2,14 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/image.hpp"
 #include "strokecut/core/labels.hpp"
 #include "strokecut/core/seeds.hpp"
 #include "strokecut/core/spans.hpp"
 
 namespace strokecut {
-
-/// The wholly transparent pixels, as background.
-inline Spans transparent_pixels(const ImageView& image) {
-  Spans spans;
-  const Layout layout = image.layout();
-  for (int y = 0; layout.has_alpha() && y < image.size().height; ++y) {
-    image.visit([&]<class T>(T) {
-      const T* alpha = image.row<T>(y) + layout.alpha;
-      for (int x = 0; x < image.size().width; ++x) {
-        const int begin = x;
-        while (x < image.size().width && alpha[std::ptrdiff_t{x} * layout.channels] <= 0) {
-          ++x;
-        }
-        if (x > begin) {
-          spans.push_back({y, begin, x, background});
-        }
-      }
-    });
-  }
-  return spans;
-}
 
 /// What a prompt settles before any method runs: the labels, and the pixels that have no choice.
 struct Constraints {

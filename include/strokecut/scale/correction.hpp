@@ -10,11 +10,19 @@
 
 #include "strokecut/core/grid.hpp"
 #include "strokecut/core/method.hpp"
+#include "strokecut/core/result.hpp"
 #include "strokecut/core/spans.hpp"
 #include "strokecut/scale/constraints.hpp"
 #include "strokecut/scale/shrink_seeds.hpp"
 
 namespace strokecut {
+
+/// Whether the new prompt keeps all of the old one. If not, the old mask has lost its grounds.
+inline bool only_adds(const Provenance& before, const Constraints& now) {
+  return before.seeds.region() == now.seeds.region() && before.ids.size() > 1 &&
+         without(before.seeds.marked(), now.seeds.marked()).empty() &&
+         std::includes(now.ids.begin(), now.ids.end(), before.ids.begin(), before.ids.end());
+}
 
 /// The pixels of `spans` that have another label in `labels`. Spans that are also in `settled` are
 /// known to agree, and are not read.
@@ -71,6 +79,34 @@ inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& propos
     }
   }
   return patches;
+}
+
+/// A plane for each of `ids`: the probabilities from `before`, which is on the same grid, but the
+/// estimate's in the `patches`, if there are any.
+inline std::vector<Plane<float>> corrected_probabilities(const Provenance& before,
+                                                         const BytePlane& patches,
+                                                         const Estimate& estimate,
+                                                         const std::vector<Label>& ids) {
+  std::vector<Plane<float>> planes;
+  for (const Label id : ids) {
+    const auto earlier = std::find(before.ids.begin(), before.ids.end(), id) - before.ids.begin();
+    planes.push_back(earlier < count_of(before.ids) ? at(before.probabilities, earlier)
+                                                    : Plane<float>(before.grid.size));
+  }
+  for (int y = 0; y < patches.height(); ++y) {
+    for (int x = 0, end = 0; x < patches.width(); x = end) {
+      end = end_of_stretch(patches.row(y), x, patches.width());
+      for (int label = 0; patches(x, y) != unmarked && label < count_of(planes); ++label) {
+        float* out = &at(planes, label)(x, y);
+        if (estimate.probabilities.empty()) {
+          std::fill_n(out, end - x, patches(x, y) == label ? 1.0F : 0.0F);
+        } else {
+          std::copy_n(&at(estimate.probabilities, label)(x, y), end - x, out);
+        }
+      }
+    }
+  }
+  return planes;
 }
 
 /// Widens the patches, which lie within `cells`, by one cell.

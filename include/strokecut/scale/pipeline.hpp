@@ -4,10 +4,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <utility>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/image.hpp"
 #include "strokecut/core/method.hpp"
 #include "strokecut/core/result.hpp"
@@ -21,25 +19,12 @@
 
 namespace strokecut::detail {
 
-inline ValueRange range_for(const ImageView& image, const Grid& grid, const Scale& scale) {
-  return scale.range ? *scale.range : robust_range(image, grid.window);
-}
-
-/// A user's Method can get these wrong, and they would be read out of bounds.
-inline void check_estimate(const Estimate& estimate, const Prompt& prompt) {
-  const auto fits = [&](const Plane<float>& plane) { return plane.size() == prompt.size(); };
-  const auto& planes = estimate.probabilities;
-  require(
-      estimate.labels.size() == prompt.size() && std::all_of(planes.begin(), planes.end(), fits),
-      "the method's estimate has another size than the prompt");
-  require(planes.empty() || count_of(planes) == prompt.label_count,
-          "the method's estimate needs probabilities for every label, or for none");
-  std::uint8_t highest = 0;
-  for (const std::uint8_t label : estimate.labels) {
-    highest = larger(highest, label);
-  }
-  require(highest < prompt.label_count, "the method's estimate holds an unknown label");
-}
+/// A method's estimate, and how the method saw the image.
+struct Solution {
+  Grid grid;
+  ValueRange range = {};
+  Estimate estimate = {{}, {}, 0};
+};
 
 /// One call of Segmenter, apart from the method: from seeds to cells, and from cells to pixels.
 struct Pipeline {
@@ -47,37 +32,18 @@ struct Pipeline {
   const Spans& transparent;
   const Scale& scale;
   const Context& context;
-  std::function<Estimate(const Grid&, const Prompt&)> solve;
+  std::function<Solution(const Grid&, const Prompt&)> solve;
 
   [[nodiscard]] Result run(const Seeds& seeds) const {
     Constraints constraints(seeds, transparent);
     Result result = Result::from_mask(LabelMap(BytePlane(image.size()), constraints.ids));
-    Grid grid = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
-    Estimate estimate{{}, {}, 0};
+    Solution solution{Grid::with_cells(window_for(constraints, scale), scale.working_pixels)};
     if (!constraints.settles_everything()) {
-      require(!constraints.ids.empty(),
-              "there is no prompt: add a box, a polygon or a stroke on the object");
-      require(constraints.ids.size() > 1,
-              "only background is marked: add a box, a polygon or a stroke on the object");
-      estimate = solve_closely(constraints, grid);
-      to_pixels(estimate.labels, grid, constraints, grid.window, result.labels.indices(), {});
-      if (scale.polish && constraints.has_background()) {
-        context.begin_stage("thin parts", 0.95);
-        ThinPartTracer(image, range_for(image, grid, scale), constraints.fixed, grid,
-                       result.labels.indices(), context)
-            .trace(grid.pixels_of(intersection(bounds_of(estimate.labels, 0).grown(polish_reach),
-                                               Rect::of(grid.size))));
-      }
+      solution = solve_closely(constraints, solution.grid);
+      draw_at_full_size(solution, constraints, result.labels.indices());
     }
-    // Outside the window the first label is there already, on pages that cost nothing untouched.
-    for (const Span& span : constraints.fixed) {
-      if (constraints.index_of(span.label) != 0) {
-        paint(span, result.labels);
-      } else if (const Rect inside = intersection(span.rect(), grid.window); !inside.empty()) {
-        paint({span.y, inside.x, inside.right(), span.label}, result.labels);
-      }
-    }
-    record(std::move(constraints), grid, std::move(estimate), false, result);
+    paint_fixed_pixels(constraints, solution.grid.window, result.labels);
+    record(std::move(constraints), std::move(solution), false, result);
     return result;
   }
 
@@ -90,83 +56,80 @@ struct Pipeline {
       return run(seeds);
     }
     const Spans none;
-    const Spans wrong =
-        contradictions(seeds.marked(), before ? before->fixed : none, result.labels);
-    const Grid grid = correction_grid(constraints, result);
-    Estimate estimate{{}, {}, 0};
+    const Spans& settled = before ? before->fixed : none;
+    Solution solution{correction_grid(constraints, result, scale)};
+    BytePlane patches;
     Spans changes;
-    if (!wrong.empty()) {
-      Prompt prompt = shrink_seeds(constraints, grid);
-      add_correction(prompt, constraints, grid, result.labels, wrong);
-      estimate = solve(grid, prompt);
-      changes = without(corrected_pixels(prompt, estimate, grid, constraints), constraints.fixed);
-    } else if (before && before->grid == grid && before->ids == constraints.ids) {
-      estimate.probabilities = before->probabilities;
+    if (const Spans wrong = contradictions(seeds.marked(), settled, result.labels);
+        !wrong.empty()) {
+      Prompt prompt = shrink_seeds(constraints, solution.grid);
+      add_correction(prompt, constraints, solution.grid, result.labels, wrong);
+      solution = solve(solution.grid, prompt);
+      context.begin_stage("correction", 0.8);
+      patches = corrected_patches(prompt, solution.estimate.labels);
+      changes = corrected_pixels(std::move(prompt.previous), patches, solution, constraints);
     }
-    changes = contradictions(overlaid(changes, constraints.fixed), before ? before->fixed : none,
-                             result.labels);
+    if (before && before->grid == solution.grid && !before->probabilities.empty() &&
+        only_adds(*before, constraints)) {
+      solution.estimate.probabilities =
+          corrected_probabilities(*before, patches, solution.estimate, constraints.ids);
+    }
+    changes = contradictions(overlaid(changes, constraints.fixed), settled, result.labels);
     for (const Span& span : changes) {
       paint(span, result.labels);
     }
     result.changed = bounds_of(changes);
-    record(std::move(constraints), grid, std::move(estimate), from_mask, result);
+    record(std::move(constraints), std::move(solution), from_mask, result);
     return result;
   }
 
  private:
-  /// The polish moves a boundary by fewer cells than this.
-  static constexpr int polish_reach = 4;
-
-  /// Whether the new prompt keeps all of the old one. If not, the old mask has lost its grounds.
-  static bool only_adds(const Provenance& before, const Constraints& now) {
-    return before.seeds.region() == now.seeds.region() && before.ids.size() > 1 &&
-           without(before.seeds.marked(), now.seeds.marked()).empty() &&
-           std::includes(now.ids.begin(), now.ids.end(), before.ids.begin(), before.ids.end());
+  /// Solves on `grid`; if the object is lost in it, solves again on a closer one.
+  [[nodiscard]] Solution solve_closely(const Constraints& constraints, const Grid& grid) const {
+    require(!constraints.ids.empty(),
+            "there is no prompt: add a box, a polygon or a stroke on the object");
+    require(constraints.ids.size() > 1,
+            "only background is marked: add a box, a polygon or a stroke on the object");
+    Solution solution = solve(grid, shrink_seeds(constraints, grid));
+    const Rect object = grid.pixels_of(bounds_of(solution.estimate.labels, 0));
+    const auto window = closer_window(grid, object, scale, image.size());
+    if (!constraints.has_background() || !window) {
+      return solution;
+    }
+    const Grid closer = Grid::with_cells(*window, scale.working_pixels);
+    return solve(closer, shrink_seeds(constraints, closer));
   }
 
-  /// Solves on `grid`; if the object is lost in it, moves `grid` closer and solves again.
-  Estimate solve_closely(const Constraints& constraints, Grid& grid) const {
-    Estimate estimate = solve(grid, shrink_seeds(constraints, grid));
-    if (!constraints.has_background()) {
-      return estimate;
+  void draw_at_full_size(const Solution& solution, const Constraints& constraints,
+                         BytePlane& out) const {
+    const Grid& grid = solution.grid;
+    const BytePlane& labels = solution.estimate.labels;
+    const auto draw = [&] {
+      to_pixels({grid, {}, labels}, {image, solution.range, constraints, context}, grid.window, out,
+                {});
+    };
+    context.begin_stage("full size", 0.8);
+    if (!scale.polish || !constraints.has_background()) {
+      draw();
+      return;
     }
-    const Rect object = grid.pixels_of(bounds_of(estimate.labels, 0));
-    if (const auto closer = closer_window(grid, object, scale, image.size())) {
-      grid = Grid::with_cells(*closer, scale.working_pixels);
-      return solve(grid, shrink_seeds(constraints, grid));
-    }
-    return estimate;
+    TrailColours colours;
+    context.together({draw, [&] { colours = {image, solution.range, grid, labels, context}; }});
+    context.begin_stage("thin parts", 0.95);
+    constexpr int polish_reach = 4;  // The polish moves a boundary by fewer cells than this.
+    const Rect cells = intersection(bounds_of(labels, 0).grown(polish_reach), Rect::of(grid.size));
+    ThinPartTracer(colours, constraints.fixed, grid, out, context).trace(grid.pixels_of(cells));
   }
 
-  /// The earlier result's grid, whose image work is cached, unless the object has outgrown it.
-  [[nodiscard]] Grid correction_grid(const Constraints& constraints, const Result& previous) const {
-    const Grid whole = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
-    if (!constraints.has_background()) {
-      return whole;
-    }
-    const Rect marks = bounds_of(constraints.seeds.marked(), background);
-    if (previous.provenance) {
-      const Rect window = previous.provenance->grid.window;
-      const Rect needed =
-          marks.empty() ? window : intersection(with_margin(marks, 0, image.size()), whole.window);
-      return hull(window, needed) == window ? Grid::with_cells(window, scale.working_pixels)
-                                            : whole;
-    }
-    const Rect mask = bounds_of(previous.labels.indices(),
-                                previous.labels.index_of(background).value_or(unmarked));
-    const auto closer = closer_window(whole, hull(mask, marks), scale, image.size());
-    return closer && !mask.empty() ? Grid::with_cells(*closer, scale.working_pixels) : whole;
-  }
-
-  [[nodiscard]] Spans corrected_pixels(const Prompt& prompt, const Estimate& estimate,
-                                       const Grid& grid, const Constraints& constraints) const {
-    context.begin_stage("correction", 0.8);
-    BytePlane patches = corrected_patches(prompt, estimate.labels);
+  /// The pixels that change when the `patches` are laid over `labels`.
+  [[nodiscard]] Spans corrected_pixels(BytePlane labels, BytePlane patches,
+                                       const Solution& solution,
+                                       const Constraints& constraints) const {
+    const Grid& grid = solution.grid;
     Rect cells = bounds_of(patches, unmarked);
     if (cells.empty()) {
       return {};
     }
-    BytePlane labels = prompt.previous;
     for (int y = cells.y; y < cells.bottom(); ++y) {
       for (int x = cells.x; x < cells.right(); ++x) {
         labels(x, y) = patches(x, y) == unmarked ? labels(x, y) : patches(x, y);
@@ -177,23 +140,34 @@ struct Pipeline {
       widen(patches, cells);
       cells = intersection(cells.grown(1), Rect::of(grid.size));
     }
+    context.begin_stage("full size", 0.85);
     const Rect part = grid.pixels_of(cells);
     BytePlane proposed(part.size());
-    to_pixels(labels, grid, constraints, part, proposed, part.corner());
+    const Patch focus{grid, {}, patches};
+    to_pixels({grid, {}, labels}, {image, solution.range, constraints, context, &focus}, part,
+              proposed, part.corner());
     return pixels_of_patches(patches, grid, part, proposed, constraints);
   }
 
   /// The pixels of `part`, into `out`, which starts as zeros and whose corner is pixel `origin`.
-  void to_pixels(const BytePlane& labels, const Grid& grid, const Constraints& constraints,
-                 Rect part, BytePlane& out, Point origin) const {
-    context.begin_stage("full size", 0.8);
-    const Patch cells{grid, {}, labels};
-    const Grid pixels = Grid::of(grid.window);
+  void to_pixels(const Patch& cells, const Polisher& polisher, Rect part, BytePlane& out,
+                 Point origin) const {
+    const Grid pixels = Grid::of(cells.grid.window);
     if (scale.polish) {
-      const Polisher polisher{image, range_for(image, grid, scale), constraints, context};
       polisher.to_pixels(cells, part, out, origin);
     } else {
-      enlarge(cells, pixels, pixels.cells_of(part), out, origin - grid.window.corner());
+      enlarge(cells, pixels, pixels.cells_of(part), out, origin - pixels.window.corner());
+    }
+  }
+
+  /// Outside the window the first label is there already, on pages that cost nothing untouched.
+  static void paint_fixed_pixels(const Constraints& constraints, Rect window, LabelMap& labels) {
+    for (const Span& span : constraints.fixed) {
+      if (constraints.index_of(span.label) != 0) {
+        paint(span, labels);
+      } else if (const Rect inside = intersection(span.rect(), window); !inside.empty()) {
+        paint({span.y, inside.x, inside.right(), span.label}, labels);
+      }
     }
   }
 
@@ -202,12 +176,11 @@ struct Pipeline {
     std::fill_n(&labels.indices()(span.begin, span.y), span.end - span.begin, index);
   }
 
-  static void record(Constraints constraints, const Grid& grid, Estimate estimate, bool from_mask,
-                     Result& result) {
-    result.summary = {estimate.iterations, estimate.converged, {}};
-    result.provenance = std::make_shared<const Provenance>(
-        Provenance{std::move(constraints.seeds), std::move(constraints.fixed), from_mask, grid,
-                   std::move(constraints.ids), std::move(estimate.probabilities)});
+  static void record(Constraints constraints, Solution solution, bool from_mask, Result& result) {
+    result.summary = {solution.estimate.iterations, solution.estimate.converged, {}};
+    result.provenance = std::make_shared<const Provenance>(Provenance{
+        std::move(constraints.seeds), std::move(constraints.fixed), from_mask, solution.grid,
+        std::move(constraints.ids), std::move(solution.estimate.probabilities)});
   }
 };
 

@@ -21,10 +21,11 @@ inline void paint_touched(const Grid& grid, const Span& span, std::uint8_t value
 }
 
 /// Gives each of the grid's `cells` whose centre is a fixed pixel that pixel's label index. `out`
-/// holds just those cells.
-inline void paint_fixed(const Constraints& constraints, const Grid& grid, Rect cells,
+/// holds just those cells. False if it gave none.
+inline bool paint_fixed(const Constraints& constraints, const Grid& grid, Rect cells,
                         BytePlane& out) {
   const Rect pixels = grid.pixels_of(cells);
+  bool painted = false;
   for (int y = 0; y < cells.height; ++y) {
     const Rect line{pixels.x, grid.centre_y(cells.y + y), pixels.width, 1};
     for_each_span(constraints.fixed, line, [&](const Span& span) {
@@ -32,9 +33,11 @@ inline void paint_fixed(const Constraints& constraints, const Grid& grid, Rect c
       if (const std::uint8_t index = constraints.index_of(span.label); index != unmarked) {
         std::fill(out.row(y) + (grid.first_centre_from(span.begin) - cells.x),
                   out.row(y) + (grid.first_centre_from(span.end) - cells.x), index);
+        painted = true;
       }
     });
   }
+  return painted;
 }
 
 /// A mark seeds every cell that it touches, so that no stroke is too thin to count; the region and
@@ -68,6 +71,21 @@ inline Prompt shrink_seeds(const Constraints& constraints, const Grid& grid) {
   return prompt;
 }
 
+/// The value at the centre of each of the grid's cells.
+template <class T>
+Plane<T> at_centres(const Plane<T>& plane, const Grid& grid) {
+  Buffer<int> columns(grid.size.width);
+  for (int x = 0; x < grid.size.width; ++x) {
+    columns[x] = grid.centre_x(x);
+  }
+  Plane<T> sampled(grid.size);
+  for (int y = 0; y < grid.size.height; ++y) {
+    std::transform(columns.begin(), columns.end(), sampled.row(y),
+                   [row = plane.row(grid.centre_y(y))](int x) { return row[x]; });
+  }
+  return sampled;
+}
+
 /// The label index at each cell's centre. An id that is not among the labels counts as the first.
 inline BytePlane shrink_labels(const LabelMap& labels, const Constraints& constraints,
                                const Grid& grid) {
@@ -76,15 +94,11 @@ inline BytePlane shrink_labels(const LabelMap& labels, const Constraints& constr
     const std::uint8_t index = constraints.index_of(id);
     index_of.push_back(index == unmarked ? 0 : index);
   }
-  Buffer<int> centres(grid.size.width);
-  for (int x = 0; x < grid.size.width; ++x) {
-    centres[x] = grid.centre_x(x);
-  }
-  BytePlane cells(grid.size);
-  for (int y = 0; y < grid.size.height; ++y) {
-    const std::uint8_t* pixels = labels.indices().row(grid.centre_y(y));
-    std::transform(centres.begin(), centres.end(), cells.row(y),
-                   [pixels, table = index_of.data()](int x) { return table[pixels[x]]; });
+  BytePlane cells = at_centres(labels.indices(), grid);
+  const auto count = static_cast<int>(cells.area());
+  for (int i = 0, end = 0; i < count; i = end) {
+    end = end_of_stretch(cells.data(), i, count);
+    std::fill(&cells[i], &cells[end], index_of[cells[i]]);
   }
   return cells;
 }

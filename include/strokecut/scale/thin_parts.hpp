@@ -7,13 +7,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "strokecut/clustering/kmeans.hpp"
 #include "strokecut/core/grid.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/random.hpp"
 #include "strokecut/core/spans.hpp"
-#include "strokecut/core/value_range.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
+#include "strokecut/scale/trail_colours.hpp"
 
 namespace strokecut {
 
@@ -22,10 +19,9 @@ namespace strokecut {
 class ThinPartTracer {
  public:
   /// `labels` is the whole image's, as found on `grid`; `fixed` pixels are never entered.
-  ThinPartTracer(const ImageView& image, ValueRange range, const Spans& fixed, const Grid& grid,
+  ThinPartTracer(const TrailColours& colours, const Spans& fixed, const Grid& grid,
                  BytePlane& labels, const Context& context = {})
-      : image_(image),
-        range_(range),
+      : colours_(colours),
         fixed_(fixed),
         window_(grid.window),
         labels_(labels),
@@ -35,11 +31,10 @@ class ThinPartTracer {
 
   /// `object` holds the object's pixels and their neighbours.
   void trace(Rect object) {
-    learn_colours();
-    if (object_colours_.empty() || background_colours_.empty()) {
+    if (!colours_.knows_both()) {
       return;
     }
-    constexpr int strip = 128;
+    constexpr int strip = 32;
     std::vector<std::vector<Step>> starts(
         static_cast<std::size_t>(divide_up(object.height, strip)));
     context_.for_ranges(object.height, strip, [&](int begin, int end) {
@@ -67,50 +62,13 @@ class ThinPartTracer {
     Point from, to;
   };
 
-  [[nodiscard]] Colour colour_at(Point p) const {
-    const auto pixel = image_.rgba(p.x, p.y);
-    const float gain = pixel[3] > 0 ? 1 / (range_.high - range_.low) : 0.0F;
-    return {(pixel[0] - range_.low) * gain, (pixel[1] - range_.low) * gain,
-            (pixel[2] - range_.low) * gain};
-  }
-
-  void learn_colours() {
-    constexpr int probes = 1536;
-    std::vector<Colour> object;
-    std::vector<Colour> rest;
-    Random random(1);
-    for (int i = 0; i < probes; ++i) {
-      const int x = window_.x + random.below(window_.width);
-      const Point p{x, window_.y + random.below(window_.height)};
-      (labels_(p) == 0 ? rest : object).push_back(colour_at(p));
-    }
-    object_colours_ = main_colours(object, 8, 0.05F);
-    background_colours_ = main_colours(rest, 16, 0.015F);  // Not the thin parts' own.
-  }
-
-  /// The centres of those clusters that hold at least `least_share` of the sample.
-  [[nodiscard]] std::vector<Colour> main_colours(const std::vector<Colour>& sample, int clusters,
-                                                 float least_share) const {
-    const std::vector<Colour> centres = kmeans(sample, {clusters, 2}, context_);
-    std::vector<Colour> kept;
-    if (!centres.empty()) {
-      const BytePlane nearest = nearest_centres(detail::as_row(sample), centres, context_);
-      for (int k = 0; k < count_of(centres); ++k) {
-        const auto members = static_cast<float>(std::count(nearest.begin(), nearest.end(), k));
-        if (members >= least_share * static_cast<float>(sample.size())) {
-          kept.push_back(at(centres, k));
-        }
-      }
-    }
-    return kept;
-  }
-
   /// The steps across the boundary, within `part`, that land on a colour of the object's.
   [[nodiscard]] std::vector<Step> likely_starts(Rect part) const {
     std::vector<Step> steps;
     const auto add = [&](Point a, Point b) {
       const Step step = labels_(a) == 0 ? Step{b, a} : Step{a, b};
-      if (labels_(step.from) != 0 && labels_(step.to) == 0 && likeness(step.to) > clearly_like) {
+      if (labels_(step.from) != 0 && labels_(step.to) == 0 &&
+          colours_.likeness(step.to) > clearly_like) {
         steps.push_back(step);
       }
     };
@@ -131,20 +89,6 @@ class ThinPartTracer {
     return steps;
   }
 
-  /// How like the object a colour is: the squared distance to the background's colours over that to
-  /// the object's, which a floor keeps low where the two are close.
-  [[nodiscard]] float likeness(Point p) const {
-    const Colour colour = colour_at(p);
-    const auto nearest = [&](const std::vector<Colour>& centres) {
-      float least = 1e30F;
-      for (const Colour& centre : centres) {
-        least = smaller(least, squared_distance(colour, centre));
-      }
-      return least;
-    };
-    return nearest(background_colours_) / (nearest(object_colours_) + 0.01F);
-  }
-
   [[nodiscard]] bool is_fixed(Point p) const {
     const auto after = std::upper_bound(fixed_.begin(), fixed_.end(), Span{p.y, p.x + 1, 0});
     return after != fixed_.begin() && std::prev(after)->rect().contains(p);
@@ -156,7 +100,7 @@ class ThinPartTracer {
       int distance = 1;
       for (; distance <= widest_; distance *= 2) {
         const Point q{p.x + dx * distance, p.y + dy * distance};
-        if (!Rect::of(labels_.size()).contains(q) || likeness(q) < 0.5F) {
+        if (!Rect::of(labels_.size()).contains(q) || colours_.likeness(q) < 0.5F) {
           break;
         }
       }
@@ -183,7 +127,7 @@ class ThinPartTracer {
       --budget_;
       tried_.push_back(p);
       labels_(p) = tried;
-      if (likeness(p) > clearly_like && (in_root || is_narrow(p)) && !is_fixed(p)) {
+      if (colours_.likeness(p) > clearly_like && (in_root || is_narrow(p)) && !is_fixed(p)) {
         labels_(p) = label;
         trail.push_back(p);
         bounds = hull(bounds, {p.x, p.y, 1, 1});
@@ -206,15 +150,13 @@ class ThinPartTracer {
     }
   }
 
-  const ImageView& image_;
-  ValueRange range_;
+  const TrailColours& colours_;
   const Spans& fixed_;
   Rect window_;
   BytePlane& labels_;
   const Context& context_;
   int widest_;
   std::ptrdiff_t budget_;  ///< Pixels that may still be looked at, so that no picture is slow.
-  std::vector<Colour> object_colours_, background_colours_;
   std::vector<Point> tried_;
 };
 

@@ -9,6 +9,7 @@
 
 #include "strokecut/core/grid.hpp"
 #include "strokecut/core/method.hpp"
+#include "strokecut/core/result.hpp"
 #include "strokecut/core/spans.hpp"
 #include "strokecut/scale/constraints.hpp"
 
@@ -36,18 +37,22 @@ inline Rect window_for(const Constraints& constraints, const Scale& scale) {
   return with_margin(open, *scale.margin, size);
 }
 
-/// The rectangle round the entries of `plane` that are not `ignored`.
-inline Rect bounds_of(const BytePlane& plane, std::uint8_t ignored) {
+/// The rectangle round the entries in `part` of a plane that are not `ignored`.
+inline Rect bounds_of(const BytePlane& plane, Rect part, std::uint8_t ignored) {
   Rect bounds;
-  for (int y = 0; y < plane.height(); ++y) {
-    for (int x = 0, end = 0; x < plane.width(); x = end) {
-      end = end_of_stretch(plane.row(y), x, plane.width());
+  for (int y = part.y; y < part.bottom(); ++y) {
+    for (int x = part.x, end = 0; x < part.right(); x = end) {
+      end = end_of_stretch(plane.row(y), x, part.right());
       if (plane(x, y) != ignored) {
         bounds = hull(bounds, Rect::from_edges(x, y, end, y + 1));
       }
     }
   }
   return bounds;
+}
+
+inline Rect bounds_of(const BytePlane& plane, std::uint8_t ignored) {
+  return bounds_of(plane, Rect::of(plane.size()), ignored);
 }
 
 /// A closer window for an object at `object` that is lost in the cells of `grid`, if it is.
@@ -61,6 +66,28 @@ inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Sc
     return std::nullopt;
   }
   return closer;
+}
+
+/// For a correction: the earlier result's grid, whose image work is cached, unless the object has
+/// outgrown it.
+inline Grid correction_grid(const Constraints& constraints, const Result& previous,
+                            const Scale& scale) {
+  const Size size = previous.labels.size();
+  const Grid whole = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
+  if (!constraints.has_background()) {
+    return whole;
+  }
+  const Rect marks = bounds_of(constraints.seeds.marked(), background);
+  if (previous.provenance) {
+    const Rect window = previous.provenance->grid.window;
+    const Rect needed =
+        marks.empty() ? window : intersection(with_margin(marks, 0, size), whole.window);
+    return hull(window, needed) == window ? Grid::with_cells(window, scale.working_pixels) : whole;
+  }
+  const Rect mask =
+      bounds_of(previous.labels.indices(), previous.labels.index_of(background).value_or(unmarked));
+  const auto closer = closer_window(whole, hull(mask, marks), scale, size);
+  return closer && !mask.empty() ? Grid::with_cells(*closer, scale.working_pixels) : whole;
 }
 
 }  // namespace strokecut

@@ -13,7 +13,15 @@
 #include "strokecut/core/plane.hpp"
 #include "strokecut/superpixel/superpixels.hpp"
 
-namespace strokecut::detail {
+namespace strokecut {
+
+struct PixelClusters {
+  Plane<std::int32_t> numbers;  ///< Each pixel's cluster, or −1. At least one pixel has one.
+  std::vector<Colour> colours;  ///< Each cluster's.
+  int least_area = 1;           ///< Of a further piece that is a region of its own.
+};
+
+namespace detail {
 
 /// The 4-connected pieces of a plane of cluster numbers, in which −1 is no cluster.
 class ClusterPieces {
@@ -244,4 +252,12 @@ class ClusterPieces {
   std::vector<Piece> pieces_;
 };
 
-}  // namespace strokecut::detail
+}  // namespace detail
+
+inline Superpixels connected(PixelClusters clusters, const ColourPlanes& image,
+                             const Context& context = {}) {
+  return detail::ClusterPieces(std::move(clusters.numbers), context)
+      .regions(image, clusters.colours, clusters.least_area, context);
+}
+
+}  // namespace strokecut

@@ -249,7 +249,7 @@ class SlicClustering {
     }
   }
 
-  [[nodiscard]] Superpixels superpixels() const {
+  [[nodiscard]] PixelClusters clusters() const {
     Plane<std::int32_t> nearest(image_.size());
     context_.for_each(band_count(), [&](int i) {
       SlicBand band = band_at(i, 0, 1);
@@ -262,8 +262,7 @@ class SlicClustering {
     for (const SlicCluster& cluster : clusters_) {
       colours.push_back(cluster.colour);
     }
-    return ClusterPieces(std::move(nearest), context_)
-        .regions(image_, colours, static_cast<int>(cell_area_ / 3) + 1, context_);
+    return {std::move(nearest), std::move(colours), static_cast<int>(cell_area_ / 3) + 1};
   }
 
  private:
@@ -315,9 +314,9 @@ class SlicClustering {
 
 }  // namespace detail
 
-/// Divides an image into superpixels. The colours must be finite, and are best in to_lab()'s space.
-inline Superpixels slic(const ColourPlanes& lab, const SlicOptions& options,
-                        const Context& context = {}) {
+/// The first step of slic(), in which a cluster may still be in several pieces.
+inline PixelClusters slic_clusters(const ColourPlanes& lab, const SlicOptions& options,
+                                   const Context& context = {}) {
   require(lab.size().area() > 0, "superpixels need an image with at least one pixel");
   if (options.count < 1 || options.iterations < 1) {
     throw Error("superpixels need a count and iterations of at least 1, not " +
@@ -330,7 +329,13 @@ inline Superpixels slic(const ColourPlanes& lab, const SlicOptions& options,
   for (int pass = 0; pass + 1 < options.iterations; ++pass) {
     clustering.move_centres(pass);
   }
-  return clustering.superpixels();
+  return clustering.clusters();
+}
+
+/// Divides an image into superpixels. The colours must be finite, and are best in to_lab()'s space.
+inline Superpixels slic(const ColourPlanes& lab, const SlicOptions& options,
+                        const Context& context = {}) {
+  return connected(slic_clusters(lab, options, context), lab, context);
 }
 
 }  // namespace strokecut

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "strokecut/clustering/gaussian_mixture.hpp"
+#include "strokecut/core/for_each_pack.hpp"
 #include "strokecut/methods/cut/cut_options.hpp"
 
 namespace strokecut::detail {
@@ -36,16 +37,13 @@ class ColourModels {
     if (!mixtures_[0] || !mixtures_[1]) {
       return;
     }
-    context.for_ranges(static_cast<int>(preference.area()), 1 << 15, [&](int begin, int end) {
-      simd::dispatch(context.lanes, [&, out = preference.data()]<int N>() STROKECUT_KERNEL {
-        for (int i = begin; i < end; i += simd::pack_size) {
+    for_each_pack(
+        preference.area(), context,
+        [&, limit, out = preference.data()]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
           const auto pack = ColourPack<N>::load(colours, i);
-          const auto ratio =
-              simd::clamp(mixtures_[0]->cost(pack) - mixtures_[1]->cost(pack), -limit, limit);
-          (simd::Floats<N>::load(out + i) + ratio).store(out + i, end - i);
-        }
-      });
-    });
+          const auto ratio = mixtures_[0]->cost(pack) - mixtures_[1]->cost(pack);
+          (simd::Floats<N>::load(out + i) + simd::clamp(ratio, -limit, limit)).store(out + i);
+        });
   }
 
  private:

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <utility>
 
-#include "strokecut/methods/cut/cut_estimate.hpp"
 #include "strokecut/methods/cut/cut_image.hpp"
 #include "strokecut/methods/cut/marks.hpp"
 #include "strokecut/methods/cut/place_prior.hpp"
@@ -89,10 +88,7 @@ inline Estimate correct_locally(CutImage& image, const Prompt& prompt, const Cut
                                   context);
     }
   }
-  // The patch's preference says little about the rest, so the probabilities go by colour.
-  Plane<float> preference(labels.size());
-  add_rough_colours(image.colours, labels, options, options.colour_limit, preference, context);
-  return cut_estimate(std::move(labels), std::move(preference), context);
+  return {std::move(labels)};
 }
 
 }  // namespace strokecut::detail

@@ -36,42 +36,55 @@ struct CutImage {
     options.check();
     colours = options.lab ? to_lab(std::move(rgb), context) : std::move(rgb);
     context.begin_stage("superpixels", 0.12);
-    superpixels = options.lab ? slic(colours, options.superpixels, context)
-                              : slic(to_lab(colours, context), options.superpixels, context);
-    areas = region_areas(superpixels);
-    graph = RegionGraph(superpixels.labels, superpixels.count, context);
+    context.together({[&] { divide(options, context); }, [&] { weigh_edges(options, context); }});
     context.begin_stage("edges", 0.22);
-    GridEdges squared = squared_differences(colours.channels, Neighbourhood::eight, context);
-    const float beta = contrast_beta(squared, context) * options.edge_sensitivity;
-    contrast = gaussian_weights(std::move(squared), beta, options.smoothness, 0, context);
-    find_crossings(context);
+    crossings.resize(contrast.along.size());
+    context.for_each(contrast.directions(), [&](int d) { at(crossings, d) = crossings_along(d); });
+    sum_border_contrast();
   }
 
   [[nodiscard]] Size size() const { return colours.size(); }
 
  private:
-  void find_crossings(const Context& context) {
-    crossings.resize(contrast.along.size());
-    border_contrast.resize(graph.edges().size());
+  void divide(const CutOptions& options, const Context& context) {
+    superpixels = options.lab ? slic(colours, options.superpixels, context)
+                              : slic(to_lab(colours, context), options.superpixels, context);
+    context.together({[&] { graph = RegionGraph(superpixels.labels, superpixels.count, context); },
+                      [&] { areas = region_areas(superpixels); }});
+  }
+
+  void weigh_edges(const CutOptions& options, const Context& context) {
+    GridEdges squared = squared_differences(colours.channels, Neighbourhood::eight, context);
+    const float beta = contrast_beta(squared, context) * options.edge_sensitivity;
+    contrast = gaussian_weights(std::move(squared), beta, options.smoothness, 0, context);
+  }
+
+  [[nodiscard]] std::vector<Crossing> crossings_along(int d) const {
+    std::vector<Crossing> found;
     const std::int32_t* region = superpixels.labels.data();
+    const Rect origins = contrast.origins(d);
+    const std::ptrdiff_t offset = contrast.offset(d);
     Buffer<int> cells(size().width + 1);
+    for (int y = 0; y < origins.height; ++y) {
+      int count = 0;
+      const int first = y * size().width + origins.x;
+      for (int i = first; i < first + origins.width; ++i) {  // No branch: it would be a guess.
+        cells[count] = i;
+        count += static_cast<int>(region[i] != region[i + offset]);
+      }
+      for (const int i : std::span(cells.data(), cells.data() + count)) {
+        found.push_back({i, graph.edge_between(region[i], region[i + offset])});
+      }
+    }
+    return found;
+  }
+
+  void sum_border_contrast() {
+    border_contrast.resize(graph.edges().size());
     for (int d = 0; d < contrast.directions(); ++d) {
-      context.poll();
-      const Rect origins = contrast.origins(d);
-      const std::ptrdiff_t offset = contrast.offset(d);
-      for (int y = 0; y < origins.height; ++y) {
-        int count = 0;
-        const int first = y * size().width + origins.x;
-        for (int i = first; i < first + origins.width; ++i) {  // No branch: it would be a guess.
-          cells[count] = i;
-          count += static_cast<int>(region[i] != region[i + offset]);
-        }
-        for (const int i : std::span(cells.data(), cells.data() + count)) {
-          const int edge = graph.edge_between(region[i], region[i + offset]);
-          at(crossings, d).push_back({i, edge});
-          if (edge >= 0) {
-            at(border_contrast, edge) += at(contrast.along, d)[i];
-          }
+      for (const auto& [cell, edge] : at(crossings, d)) {
+        if (edge >= 0) {
+          at(border_contrast, edge) += at(contrast.along, d)[cell];
         }
       }
     }

@@ -5,22 +5,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "strokecut/methods/cut/colour_models.hpp"
 
 namespace strokecut::detail {
-
-inline bool has_label(const BytePlane& labels, std::uint8_t label) {
-  return std::memchr(labels.data(), label, static_cast<std::size_t>(labels.area())) != nullptr;
-}
-
-/// Gives `label` to the unmarked cells of `part`.
-inline void mark_free_cells(BytePlane& marks, Rect part, std::uint8_t label) {
-  for (int y = part.y; y < part.bottom(); ++y) {
-    std::replace(&marks(part.x, y), &marks(part.right(), y), unmarked, label);
-  }
-}
 
 /// Gives each unmarked cell the label that it prefers.
 inline BytePlane preferred_labels(BytePlane marks, const Plane<float>& preference) {

@@ -50,21 +50,6 @@ inline Rect bounds_in_reach(const Plane<float>& distances, float reach, const By
   return bounds;
 }
 
-/// The value at the centre of each of the grid's cells.
-template <class T>
-Plane<T> at_centres(const Plane<T>& plane, const Grid& grid) {
-  Buffer<int> columns(grid.size.width);
-  for (int x = 0; x < grid.size.width; ++x) {
-    columns[x] = grid.centre_x(x);
-  }
-  Plane<T> sampled(grid.size);
-  for (int y = 0; y < grid.size.height; ++y) {
-    std::transform(columns.begin(), columns.end(), sampled.row(y),
-                   [row = plane.row(grid.centre_y(y))](int x) { return row[x]; });
-  }
-  return sampled;
-}
-
 /// Gives `value` to each of the grid's `cells` that holds a mark which `counts`.
 template <class Predicate>
 void paint_marks(const BytePlane& marks, const Predicate& counts, std::uint8_t value,
@@ -96,11 +81,11 @@ inline FlipProblem patch_round(const Prompt& prompt, std::uint8_t label, const C
   std::transform(lab.channels.begin(), lab.channels.end(), patch.lab.channels.begin(),
                  [&](const Plane<float>& channel) { return at_centres(channel, grid); });
 
-  constexpr std::uint8_t has_label = 2;
+  constexpr std::uint8_t flipped = 2;
   const auto is_own = [=](std::uint8_t mark) { return mark == label; };
   BytePlane kinds = at_centres(prompt.previous, grid);
   std::transform(kinds.begin(), kinds.end(), kinds.begin(),
-                 [=](std::uint8_t previous) { return previous == label ? has_label : stays; });
+                 [=](std::uint8_t previous) { return previous == label ? flipped : stays; });
   paint_marks(prompt.corrections, is_own, flips, grid, kinds);
   const LabelPlanes colour =
       colour_prior(patch.lab, kinds, 3, {.clusters = 8, .samples = 256}, context);
