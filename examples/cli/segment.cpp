@@ -1,5 +1,4 @@
 #include <iostream>
-#include <set>
 #include <vector>
 
 #include "cli/commands.hpp"
@@ -14,23 +13,6 @@ namespace strokecut::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-void check_writable(const fs::path& file) {
-  const std::set<std::string> other_formats = {".jpg", ".jpeg", ".bmp", ".tga",  ".pgm", ".ppm",
-                                               ".pnm", ".gif",  ".tif", ".tiff", ".webp"};
-  const fs::path folder = fs::absolute(file).parent_path();
-  const auto refuse = [&](const std::string& cause) {
-    throw Error("cannot write " + file.string() + ": " + cause);
-  };
-  std::error_code ignored;
-  if (other_formats.contains(lower_case(file.extension().string()))) {
-    refuse("images are written as PNG, so name it .png");
-  } else if (fs::is_directory(file, ignored)) {
-    refuse("it is a folder");
-  } else if (!fs::is_directory(folder, ignored)) {
-    refuse("there is no folder " + file.parent_path().string());
-  }
-}
 
 /// Refuses, before anything is written, whatever can be foreseen to fail or to do harm.
 /// `labels` stand for the result's, which some names depend on.

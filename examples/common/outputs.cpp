@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
 
 #include "common/annotations.hpp"
+#include "common/text.hpp"
 #include "strokecut/io/save.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/overlay.hpp"
@@ -98,6 +100,23 @@ std::vector<std::filesystem::path> output_files(const OutputKind& kind,
     paths.push_back(file.path);
   }
   return paths;
+}
+
+void check_writable(const std::filesystem::path& file) {
+  const std::set<std::string> other_formats = {".jpg", ".jpeg", ".bmp", ".tga",  ".pgm", ".ppm",
+                                               ".pnm", ".gif",  ".tif", ".tiff", ".webp"};
+  const auto refuse = [&](const std::string& cause) {
+    throw Error("cannot write " + file.string() + ": " + cause);
+  };
+  std::error_code ignored;
+  if (other_formats.contains(lower_case(file.extension().string()))) {
+    refuse("images are written as PNG, so name it .png");
+  } else if (std::filesystem::is_directory(file, ignored)) {
+    refuse("it is a folder");
+  } else if (!std::filesystem::is_directory(std::filesystem::absolute(file).parent_path(),
+                                            ignored)) {
+    refuse("there is no folder " + file.parent_path().string());
+  }
 }
 
 void write_output(const OutputKind& kind, const std::filesystem::path& path,

@@ -37,6 +37,9 @@ std::vector<std::filesystem::path> output_files(const OutputKind& kind,
                                                 const std::filesystem::path& path,
                                                 const LabelMap& labels);
 
+/// Throws if a file plainly cannot be written, or has the ending of an image that is not a PNG.
+void check_writable(const std::filesystem::path& file);
+
 /// Writes each file whole or not at all. The object is every label but the lowest, which is the
 /// background if there is one; with `{label}` in the file's name, each label in turn.
 void write_output(const OutputKind& kind, const std::filesystem::path& path,

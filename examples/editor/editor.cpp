@@ -124,6 +124,7 @@ void Editor::start_saving() {
        step = sheet_->document.step()](const Progress&) -> Worker::Finish {
         files.protect_image_from(files.mask);
         files.protect_image_from(files.seeds());
+        app::check_writable(files.mask);
         save_mask(files.mask, step->solution->result().labels);
         app::save_seeds(files.seeds(), {step->seeds, step->method});
         return [this, files, step] {

@@ -85,6 +85,8 @@ TEST_CASE_METHOD(Bench, "saving elsewhere asks before it replaces a file, and sp
   editor.answer(Answer::save);
   settle();
   CHECK(test::mentions(editor.message().text, "is the image itself"));
+  save_as("new.jpg");
+  CHECK(test::mentions(editor.message().text, "name it .png"));
   save_as("new.png");
   CHECK(load_labels(scratch / "new.png") == mask());
   CHECK_FALSE(document().unsaved());
