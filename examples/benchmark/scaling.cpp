@@ -17,14 +17,8 @@
 namespace strokecut::benchmark {
 namespace {
 
-/// The least of three measurements, as other programs can only add to a time.
-double least_of_three(const std::function<double()>& measure) {
-  return std::min({measure(), measure(), measure()});
-}
-
 double first_mask_ms(const std::string& method, const Image& image, const Seeds& seeds) {
-  return least_of_three(
-      [&] { return processor_ms([&] { app::make_segmenter({method}, image).run(seeds); }); });
+  return least_processor_ms([&] { app::make_segmenter({method}, image).run(seeds); });
 }
 
 Seeds boxed(Size size, Rect box) {
@@ -80,7 +74,7 @@ class ScalingTable {
 
   void print_yardsticks(const std::filesystem::path& file) const {
     const auto print_over = [&](const std::string& name, const std::function<void()>& job) {
-      const double ms = least_of_three([&] { return processor_ms(job); });
+      const double ms = least_processor_ms(job);
       print_row("  over " + name + cv::format(" (%.2f ms)", ms),
                 [&](const std::string& method) { return photo_ms_.at(method) / ms; });
     };
@@ -100,18 +94,56 @@ class ScalingTable {
     }
   }
 
+  /// A short background stroke, in from the object's outline on its middle row.
+  void print_correction() const {
+    print_row("refine after a stroke, over the first mask", [&](const std::string& method) {
+      app::AnySegmenter segmenter = app::make_segmenter({method}, photo_);
+      Result result = segmenter.run(box_);
+      const Spans object = spans_of(result.labels, background);
+      require(!object.empty(), "there is no object to correct");
+      const Span middle = at(object, count_of(object) / 2);
+      const int width = photo_.size().width;
+      Seeds seeds = box_;
+      seeds.add_stroke(background,
+                       {{middle.begin, middle.y}, {middle.begin + width / 30, middle.y}},
+                       width / 400.0);
+      const double ms = processor_ms([&] { result = segmenter.refine(seeds, std::move(result)); });
+      return ms / photo_ms_.at(method);
+    });
+  }
+
+  void print_pixel_types() const {
+    const auto print_type = [&](const std::string& name, const auto* samples, Layout layout) {
+      const Image image(ImageView(samples, photo_.size(), layout));
+      print_row(name + ", over 8-bit RGB", [&](const std::string& method) {
+        return first_mask_ms(method, image, box_) / photo_ms_.at(method);
+      });
+    };
+    cv::Mat other;
+    cv::cvtColor(pixels_, other, cv::COLOR_RGB2RGBA);
+    print_type("with alpha", other.ptr(), layout::rgba);
+    pixels_.convertTo(other, CV_16U, 257);
+    print_type("16-bit", other.ptr<std::uint16_t>(), layout::rgb);
+    pixels_.convertTo(other, CV_32F);
+    print_type("float", other.ptr<float>(), layout::rgb);
+  }
+
   void print_threads() const {
     print_row("speed of two threads over one", [&](const std::string& method) {
       Result one;
       Result two;
       const auto wall_seconds = [&](int threads, Result& result) {
-        return least_of_three([&] {
-          const app::Stopwatch stopwatch;
-          result = app::make_segmenter({method}, photo_, Executor::with_threads(threads)).run(box_);
-          return stopwatch.seconds();
-        });
+        const app::Stopwatch stopwatch;
+        result = app::make_segmenter({method}, photo_, Executor::with_threads(threads)).run(box_);
+        return stopwatch.seconds();
       };
-      const double ratio = wall_seconds(1, one) / wall_seconds(2, two);
+      Series alone;
+      Series shared;
+      for (int run = 0; run < 9; ++run) {
+        alone.add(wall_seconds(1, one));
+        shared.add(wall_seconds(2, two));
+      }
+      const double ratio = alone.quantile(0.5) / shared.quantile(0.5);
       if (one.labels != two.labels) {
         throw std::logic_error(method + " gave another mask on two threads");
       }
@@ -199,6 +231,8 @@ void measure_scaling(const Settings& settings) {
   const ScalingTable table(settings);
   table.print_yardsticks(settings.input);
   table.print_sizes();
+  table.print_correction();
+  table.print_pixel_types();
   table.print_threads();
   table.print_labels();
   table.print_corners();
