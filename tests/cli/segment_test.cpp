@@ -132,6 +132,10 @@ TEST_CASE("every further output is written, and a name stays text") {
 }
 
 TEST_CASE("the image may come from a pipe, and the mask go into one") {
+  if (!std::filesystem::exists("/dev/fd")) {
+    WARN("skipped: pipes have no names without /proc, as in a bare chroot");
+    return;
+  }
   const Workplace here;
   const Exit exit = here.shell(
       "cat one.png | strokecut segment /dev/stdin --box 6,14,44,44 -o /dev/stdout | cat");
