@@ -4,6 +4,7 @@
 
 #include "strokecut/segmenter.hpp"
 #include "support/catch.hpp"
+#include "support/promises.hpp"
 #include "support/scenes.hpp"
 #include "support/warmth.hpp"
 
@@ -59,6 +60,26 @@ TEST_CASE("Coarse cells end as the pixels' own edge, also after a correction") {
   seeds.add_stroke(foreground, {{520, 200}}, 1);
   const Result result = segmenter.refine(seeds, Result::from_mask(LabelMap(seeds.size())));
   CHECK(overlap(result.labels, right) > 0.9995);
+}
+
+TEST_CASE("Corrections keep their promises at any shape and any number of steps to full size") {
+  Random random(8);
+  for (int trial = 0; trial < 60; ++trial) {
+    const Size size{1 + random.below(300), 1 + random.below(200)};
+    const auto point = [&] { return Point{random.below(size.width), random.below(size.height)}; };
+    const Shape blot = disc(point(), 5 + random.below(90));
+    const std::ptrdiff_t cells = 1 + random.below(1 << (2 + trial % 10));
+    CAPTURE(trial, size.width, size.height, cells);
+    Segmenter<Warmth> segmenter(scene(size, blot, 60), {{.working_pixels = cells}});
+    Seeds seeds(size);
+    Result result = Result::from_mask(LabelMap(size));
+    for (const Label label : {foreground, background, foreground}) {
+      seeds.add_stroke(label, {point()}, random.below(9));
+      const Result next = segmenter.refine(seeds, result);
+      REQUIRE(broken_promises(seeds, result.labels, next) == 0);
+      result = next;
+    }
+  }
 }
 
 TEST_CASE("Transparency among ids without a background leaves every other pixel one of them") {
