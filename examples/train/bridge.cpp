@@ -17,9 +17,9 @@ namespace {
 namespace sc = strokecut;
 namespace fitted = strokecut::fitted;
 
-static_assert(fitted::layer::edge_hidden.inputs == fitted::edge_cue::count);
-static_assert(fitted::layer::node_hidden.inputs ==
-              int{fitted::prompt_cue::count} + fitted::node_cue::count);
+static_assert(fitted::layer::look_cues.inputs == fitted::node_cue::count);
+static_assert(fitted::layer::edge_cues.inputs == fitted::edge_cue::count);
+static_assert(fitted::layer::node_prompt.inputs == fitted::prompt_cue::count);
 static_assert(fitted::layer::pixel_first.inputs == fitted::pixel_cue::count);
 
 struct Picture {
@@ -30,7 +30,13 @@ struct Picture {
   fitted::Table messages;
 
   [[nodiscard]] int nodes() const { return scene.mosaic.count(); }
-  void spread() { fitted::Spreader{scene.mosaic, scene.palette, bank}(messages.write(), lanes); }
+  void spread(int channels) {
+    bank.spread(messages.read(), messages.write());
+    if (channels == messages.columns()) {
+      const fitted::Rows pooled = messages.write().from_column(2 * sc::simd::pack_size);
+      scene.colours.spread(pooled, pooled, fitted::Network::global_channels, lanes);
+    }
+  }
 };
 
 /// As bridge.py's RawPrompt.
@@ -87,7 +93,8 @@ Picture* picture_new(const std::uint8_t* rgb, int width, int height, int cells, 
       sc::read_colours(image, grid, sc::Rect::of(grid.size), sc::robust_range(image, all)),
       superpixels);
   picture->node_cues = fitted::node_cues(picture->scene);
-  picture->messages = fitted::Table(fitted::padded(picture->nodes()), fitted::Spreader::channels);
+  picture->messages =
+      fitted::Table(fitted::padded(picture->nodes()), fitted::layer::round(0).message.outputs);
   counts[0] = picture->nodes();
   counts[1] = sc::count_of(picture->scene.mosaic.graph.edges());
   counts[2] = grid.size.width;
@@ -97,54 +104,80 @@ Picture* picture_new(const std::uint8_t* rgb, int width, int height, int cells, 
 
 void picture_delete(Picture* picture) { delete picture; }
 
-void picture_describe(const Picture* picture, std::int32_t* node_of_pixel, float* edge_cues) {
+void picture_cells(const Picture* picture, float* lab, std::int32_t* nodes) {
   const fitted::Scene& scene = picture->scene;
-  std::copy(scene.superpixels.labels.begin(), scene.superpixels.labels.end(), node_of_pixel);
-  copy_transposed(fitted::edge_cues(scene, picture->node_cues), fitted::edge_cue::count,
-                  sc::count_of(scene.mosaic.graph.edges()), edge_cues);
+  std::copy(scene.superpixels.labels.begin(), scene.superpixels.labels.end(), nodes);
+  for (int i = 0; i < scene.lab.size().area(); ++i) {
+    lab = std::copy_n(scene.lab[i].begin(), 3, lab);
+  }
+}
+
+void picture_nodes(const Picture* picture, float* centres, float* masses, float* cues) {
+  const fitted::Mosaic& mosaic = picture->scene.mosaic;
+  for (int node = 0; node < mosaic.count(); ++node) {
+    *centres++ = mosaic.x[node];
+    *centres++ = mosaic.y[node];
+    *masses++ = mosaic.mass[node];
+  }
+  copy_transposed(picture->node_cues, fitted::node_cue::count, mosaic.count(), cues);
+}
+
+void picture_edges(const Picture* picture, std::int32_t* ends, float* cues) {
+  const auto& edges = picture->scene.mosaic.graph.edges();
+  for (const auto& edge : edges) {
+    *ends++ = edge.first;
+    *ends++ = edge.second;
+  }
+  copy_transposed(fitted::edge_cues(picture->scene, picture->node_cues), fitted::edge_cue::count,
+                  sc::count_of(edges), cues);
 }
 
 void picture_factorise(Picture* picture, const float* conductances) {
   const fitted::Mosaic& mosaic = picture->scene.mosaic;
-  picture->bank = fitted::DiffusionBank(mosaic.graph, mosaic.places(), mosaic.mass,
-                                        {conductances, sc::simd::pack_size}, picture->lanes);
+  picture->bank = fitted::DiffusionBank(mosaic.graph, {mosaic.graph, mosaic.places()}, mosaic.mass,
+                                        {conductances, sc::simd::pack_size});
 }
 
-void picture_spread(Picture* picture, const float* in, float* out) {
-  const int count = picture->nodes() * fitted::Spreader::channels;
-  std::copy_n(in, count, picture->messages[0]);
-  picture->spread();
-  std::copy_n(picture->messages[0], count, out);
+void picture_spread(Picture* picture, int channels, const float* in, float* out) {
+  for (int node = 0; node < picture->nodes(); ++node) {
+    std::copy_n(in + node * channels, channels, picture->messages[node]);
+  }
+  picture->spread(channels);
+  for (int node = 0; node < picture->nodes(); ++node) {
+    std::copy_n(picture->messages[node], channels, out + node * channels);
+  }
 }
 
 /// Each spreading operator S is symmetric under the masses A, so Sᵀg = A S A⁻¹ g. With λ = S A⁻¹ g
 /// and the output x, an edge's conductance has the gradient −(λi − λj)(xi − xj), which is added.
-void picture_spread_back(Picture* picture, const float* output, const float* output_gradient,
-                         float* input_gradient, float* conductance_gradient) {
-  constexpr int channels = fitted::Spreader::channels;
+void picture_spread_back(Picture* picture, int channels, const float* output,
+                         const float* output_gradient, float* input_gradient,
+                         float* conductance_gradient) {
   constexpr int pack = sc::simd::pack_size;
   const fitted::Mosaic& mosaic = picture->scene.mosaic;
   const fitted::Rows adjoint = picture->messages.write();
-  const auto scale_rows = [&](const float* in, float* out, bool divide) {
+  const auto scale_rows = [&](fitted::Operand in, fitted::Rows out, bool divide) {
     sc::simd::dispatch(picture->lanes, [&]<int N>() STROKECUT_KERNEL {
-      for (int i = 0; i < mosaic.count() * channels; i += pack) {
-        const float mass = mosaic.mass[i / channels];
-        (sc::simd::Floats<N>::load(in + i) * (divide ? 1 / mass : mass)).store(out + i);
+      for (int node = 0; node < mosaic.count(); ++node) {
+        const float gain = divide ? 1 / mosaic.mass[node] : mosaic.mass[node];
+        for (int i = 0; i < channels; i += pack) {
+          (sc::simd::Floats<N>::load(in.data + node * in.row_step + i) * gain).store(out[node] + i);
+        }
       }
     });
   };
-  scale_rows(output_gradient, adjoint.data, true);
-  picture->spread();
-  scale_rows(adjoint.data, input_gradient, false);
+  scale_rows({output_gradient, channels}, adjoint, true);
+  picture->spread(channels);
+  scale_rows(adjoint, {input_gradient, channels}, false);
   sc::simd::dispatch(picture->lanes, [&]<int N>() STROKECUT_KERNEL {
     using Floats = sc::simd::Floats<N>;
     for (const auto& edge : mosaic.graph.edges()) {
       Floats gradient = Floats::load(conductance_gradient);
       for (const int lane : {0, pack}) {
-        const int i = edge.first * channels + lane;
-        const int j = edge.second * channels + lane;
-        gradient -= (Floats::load(adjoint.data + i) - Floats::load(adjoint.data + j)) *
-                    (Floats::load(output + i) - Floats::load(output + j));
+        gradient -=
+            (Floats::load(adjoint[edge.first] + lane) - Floats::load(adjoint[edge.second] + lane)) *
+            (Floats::load(output + edge.first * channels + lane) -
+             Floats::load(output + edge.second * channels + lane));
       }
       gradient.store(conductance_gradient);
       conductance_gradient += pack;
@@ -154,14 +187,13 @@ void picture_spread_back(Picture* picture, const float* output, const float* out
 
 /// `truth` is 1 for the label, 0 for the rest, and more where unknown. `tallies` receives for each
 /// node the shares of its pixels that are unmarked 0, unmarked 1, seeded 0 and seeded 1.
-void picture_node_cues(const Picture* picture, const RawPrompt* raw, const std::uint8_t* truth,
-                       float* cues, float* tallies) {
+void picture_prompt_cues(const Picture* picture, const RawPrompt* raw, const std::uint8_t* truth,
+                         float* cues, float* tallies) {
   const fitted::Scene& scene = picture->scene;
   const auto [prompt, label] = prompt_of(*raw, scene.lab.size());
   const fitted::SeedCensus census(scene, prompt);
-  const fitted::Table table =
-      fitted::PromptCues(scene, prompt, census, picture->lanes).of(label, picture->node_cues);
-  copy_transposed(table, table.rows(), picture->nodes(), cues);
+  const fitted::Table table = fitted::PromptCues(scene, prompt, census, picture->lanes).of(label);
+  copy_transposed(table, fitted::prompt_cue::count, picture->nodes(), cues);
 
   sc::BytePlane kinds(prompt.size());
   std::transform(prompt.seeds.begin(), prompt.seeds.end(), truth, kinds.begin(),

@@ -10,7 +10,7 @@ import numpy as np
 Array = Any  # Of numpy, whose shapes and types the names and comments give.
 
 UNMARKED = 255
-EDGE_CUES, NODE_CUES, PIXEL_CUES, LANES, CHANNELS = 24, 50, 16, 16, 48
+NODE_CUES, EDGE_CUES, PROMPT_CUES, PIXEL_CUES, LANES, CHANNELS = 20, 24, 30, 16, 16, 48
 
 
 @dataclass
@@ -67,11 +67,17 @@ class Picture:
         arguments = rgb.shape[1], rgb.shape[0], cells, superpixels, address(counts, np.int32)
         self.handle = ctypes.c_void_p(bridge.picture_new(address(rgb, np.uint8), *arguments))
         self.nodes, self.edges, width, height = counts.tolist()
+        self.lab = np.empty((height, width, 3), np.float32)
         self.node_of_cell = np.empty((height, width), np.int32)
+        bridge.picture_cells(self.handle, floats(self.lab), address(self.node_of_cell, np.int32))
+        self.centres = np.empty((self.nodes, 2), np.float32)
+        self.masses = np.empty(self.nodes, np.float32)
+        self.node_cues = np.empty((self.nodes, NODE_CUES), np.float32)
+        bridge.picture_nodes(self.handle, *map(floats, (self.centres, self.masses, self.node_cues)))
+        self.ends = np.empty((self.edges, 2), np.int32)
         self.edge_cues = np.empty((self.edges, EDGE_CUES), np.float32)
+        bridge.picture_edges(self.handle, address(self.ends, np.int32), floats(self.edge_cues))
         self.conductance_gradient = np.zeros((self.edges, LANES), np.float32)
-        nodes = address(self.node_of_cell, np.int32)
-        bridge.picture_describe(self.handle, nodes, floats(self.edge_cues))
 
     def __del__(self) -> None:
         self.bridge.picture_delete(self.handle)
@@ -80,19 +86,20 @@ class Picture:
         self.bridge.picture_factorise(self.handle, floats(conductances))
 
     def spread(self, messages: Array, heard: Array) -> None:
-        self.bridge.picture_spread(self.handle, floats(messages), floats(heard))
+        """The first two packs of channels by diffusion, and a third, if any, over the palette."""
+        self.bridge.picture_spread(self.handle, heard.shape[1], floats(messages), floats(heard))
 
     def spread_back(self, heard: Array, heard_gradient: Array, message_gradient: Array) -> None:
         """Fills `message_gradient`, and adds to `conductance_gradient`."""
         arrays = heard, heard_gradient, message_gradient, self.conductance_gradient
-        self.bridge.picture_spread_back(self.handle, *map(floats, arrays))
+        self.bridge.picture_spread_back(self.handle, heard.shape[1], *map(floats, arrays))
 
-    def node_cues(self, prompt: Prompt, truth: Array) -> tuple[Array, Array]:
+    def prompt_cues(self, prompt: Prompt, truth: Array) -> tuple[Array, Array]:
         """The cues, and each node's shares of unmarked 0, unmarked 1, seeded 0 and seeded 1."""
-        cues = np.empty((self.nodes, NODE_CUES), np.float32)
+        cues = np.empty((self.nodes, PROMPT_CUES), np.float32)
         tallies = np.empty((self.nodes, 4), np.float32)
         arguments = raw(prompt), address(truth, np.uint8), floats(cues), floats(tallies)
-        self.bridge.picture_node_cues(self.handle, *arguments)
+        self.bridge.picture_prompt_cues(self.handle, *arguments)
         return cues, tallies
 
     def pixel_cues(self, prompt: Prompt, logits: Array) -> tuple[Array, Array]:

@@ -52,6 +52,24 @@ def softened(scene: Photo, noise: float, rng: Rng) -> Photo:
     return Photo(noisy(rgb, noise, rng) if noise else rgb, scene.truth)
 
 
+def emblem(
+    scene: Photo, centre: Array, radius: float, colour: list[int], outline: int, rng: Rng
+) -> None:
+    """A sign in one ink: rings, bars and blots, with gaps and holes between them."""
+    ink = np.zeros_like(scene.truth)
+    for _ in range(rng.integers(2, 7)):
+        place = centre + rng.uniform(-0.5, 0.5, 2) * radius
+        corners = blob(place, radius * rng.uniform(0.2, 0.7), rng.uniform(0, 0.4), rng)
+        if rng.random() < 0.35:
+            cv2.fillPoly(ink, [corners], [int(rng.random() < 0.75 or not ink.any())])
+        else:
+            width = max(2, round(radius * np.exp(rng.uniform(-3.5, -1.3))))
+            cv2.polylines(ink, [corners[: rng.integers(2, 70)]], False, [1], width)
+    edged = cv2.dilate(ink, np.ones((2 * outline + 1,) * 2, np.uint8)) > 0
+    scene.rgb[edged], scene.truth[edged] = 20, 1
+    scene.rgb[ink > 0] = colour
+
+
 def clip_art(rng: Rng) -> Photo:
     """A figure of flat parts, maybe with outlines and a hole, in front of other shapes."""
     scene = blank(any_colour(rng) if rng.random() < 0.7 else 255, rng)
@@ -68,6 +86,9 @@ def clip_art(rng: Rng) -> Photo:
                 0,
             )
     behind = scene.rgb.copy()
+    if rng.random() < 0.35:
+        emblem(scene, centre, 1.2 * radius, colour, outline, rng)
+        return softened(scene, float(rng.choice([0, 0, 2, 5])), rng)
     fill(scene, blob(centre, radius, rng.uniform(0, 0.4), rng), colour, 1, outline)
     for _ in range(rng.choice([0, 0, 1, 2, 4])):
         part = blob(
@@ -78,6 +99,16 @@ def clip_art(rng: Rng) -> Photo:
         fill(scene, blob(centre, radius * rng.uniform(0.25, 0.7), 0.05, rng), colour, 0)
         scene.rgb[scene.truth == 0] = behind[scene.truth == 0]
     return softened(scene, float(rng.choice([0, 0, 2, 5, 10])), rng)
+
+
+def like_shapes(rng: Rng) -> Photo:
+    """A few shapes of one colour, which together are the object."""
+    scene, colour = blank(any_colour(rng), rng), any_colour(rng)
+    size, roughness = np.array(scene.truth.shape[::-1]), rng.choice([0, 0.1, 0.3])
+    for _ in range(rng.integers(2, 5)):
+        place, radius = size * rng.uniform(0.18, 0.82, 2), size.min() * rng.uniform(0.07, 0.22)
+        fill(scene, blob(place, radius, roughness, rng), colour, 1)
+    return softened(scene, float(rng.choice([0, 2, 5, 10])), rng)
 
 
 def page(source: Photo, rng: Rng) -> Photo:

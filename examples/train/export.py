@@ -3,14 +3,17 @@
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
+from types import SimpleNamespace
+from typing import cast
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from bridge import EDGE_CUES, LANES, NODE_CUES, PIXEL_CUES
-from model import Model
+from bridge import EDGE_CUES, LANES, NODE_CUES, PIXEL_CUES, PROMPT_CUES, Picture
+from model import Model, kinds
 
-SIDE, COLOURS = 4, 3  # Of the scene that tests/fitted/network_test.cpp builds too.
+SIDE, SQUARE, COLOURS = 4, 5, 3  # Of the board that tests/fitted/network_test.cpp builds too.
 
 
 def spelled(numbers: Iterable[float], suffix: str = "") -> str:
@@ -38,30 +41,48 @@ def made_up_cues(items: int, cues: int) -> Tensor:
     return torch.sin(0.37 * torch.arange(items)[:, None] + 1.3 * torch.arange(cues)) - 1
 
 
+def board() -> Picture:
+    """A few equal squares, with made-up colours and cues."""
+    nodes, cells = np.arange(SIDE * SIDE), SIDE * SQUARE
+    pairs = [(n, n + 1) for n in nodes if (n + 1) % SIDE] + [(n, n + SIDE) for n in nodes[:-SIDE]]
+    parts = SimpleNamespace(
+        nodes=len(nodes),
+        lab=(0.1 * made_up_cues(cells * cells, 3) + 0.2).view(cells, cells, 3).numpy(),
+        node_of_cell=nodes.reshape(SIDE, SIDE).repeat(SQUARE, 0).repeat(SQUARE, 1),
+        centres=(np.column_stack([nodes % SIDE, nodes // SIDE]) * SQUARE + 2).astype(np.float32),
+        node_cues=(0.3 * made_up_cues(len(nodes), NODE_CUES)).numpy(),
+        ends=np.array(pairs),
+        edge_cues=made_up_cues(len(pairs), EDGE_CUES).numpy(),
+    )
+    return cast(Picture, parts)
+
+
 @torch.no_grad()
 def reference_answers(model: Model) -> dict[str, list[float]]:
-    """The model's answers on a small board of equal squares in three colours, with dense solves in
-    place of the library's spreading."""
-    nodes = SIDE * SIDE
-    pairs = [(n, n + 1) for n in range(nodes) if (n + 1) % SIDE]
-    pairs += [(n, n + SIDE) for n in range(nodes - SIDE)]
-    ends = torch.eye(nodes, dtype=torch.float64)[torch.tensor(pairs)]
+    """The model's answers on the board, with dense solves in place of the library's spreading."""
+    reading, nodes = model.read([board()]), SIDE * SIDE
+    ends = torch.eye(nodes, dtype=torch.float64)[reading.ends]
     incidence = ends[:, 0] - ends[:, 1]
-    conductances = model.conductances(made_up_cues(len(pairs), EDGE_CUES)).double()
-    systems = torch.einsum("el,ei,ej->lij", conductances, incidence, incidence) + torch.eye(nodes)
-    colours = torch.arange(nodes) % COLOURS
-    alike = (colours[:, None] == colours).float()
+    laplacians = torch.einsum("el,ei,ej->lij", reading.conductances.double(), incidence, incidence)
+    colours, shares = torch.eye(COLOURS)[torch.arange(nodes) % COLOURS], kinds(reading.keys)
 
-    def spread(messages: Tensor) -> Tensor:
-        first, second, by_colour, by_all = messages.split([LANES, LANES, 12, 4], 1)
-        diffused = [
-            torch.linalg.solve(systems, part.T.double()).T.float() for part in (first, second)
+    def mean_over(groups: Tensor, values: Tensor) -> Tensor:
+        return groups @ (groups / groups.sum(0)).T @ values
+
+    def spread(messages: Tensor, by_palette: bool) -> Tensor:
+        *diffused, pooled = messages.split(LANES, 1)
+        heard = [
+            torch.linalg.solve(laplacians + torch.eye(nodes), part.T.double()).T.float()
+            for part in diffused
         ]
-        means = [alike @ by_colour / alike.sum(1, keepdim=True), by_all.mean(0).expand(nodes, -1)]
-        return torch.cat(diffused + means, 1)
+        if not by_palette:
+            return torch.cat([*heard, mean_over(shares, pooled)], 1)
+        everywhere = pooled[:, 12:].mean(0).expand(nodes, -1)
+        return torch.cat([*heard, mean_over(colours, pooled[:, :12]), everywhere], 1)
 
+    logits = model.node_logits(reading.start, made_up_cues(nodes, PROMPT_CUES), spread)
     return {
-        "trainer_node_logits": model.node_logits(made_up_cues(nodes, NODE_CUES), spread).tolist(),
+        "trainer_node_logits": logits.tolist(),
         "trainer_pixel_logits": model.pixel_logits(made_up_cues(nodes, PIXEL_CUES)).tolist(),
     }
 

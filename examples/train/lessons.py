@@ -8,8 +8,8 @@ import numpy as np
 
 import prompts
 from bridge import UNMARKED, Array, Picture, Prompt
-from drawings import any_drawing, tissue
-from photos import UNKNOWN, Photo, cluttered, moved, one_region, recoloured
+from drawings import any_drawing, cells, like_shapes, tissue
+from photos import UNKNOWN, Photo, cluttered, moved, one_region, recoloured, repeated, stained
 
 KINDS = {
     "box": 0.48,
@@ -21,20 +21,7 @@ KINDS = {
     "mask": 0.01,
 }
 WORKING_CELLS = 65_536
-
-
-@dataclass
-class Mix:
-    """How often some kinds of case come."""
-
-    grey: float
-    long_strokes: float
-    tissue: float  # Of the pictures for clicks and strokes.
-    sizes: tuple[float, ...]  # Of the grid: full, a half, a quarter, and tiny.
-
-
-USUAL = Mix(grey=0.11, long_strokes=0.35, tissue=0, sizes=(0.5, 0.37, 0.1, 0.03))
-HARD = Mix(grey=0.24, long_strokes=0.45, tissue=0.07, sizes=(0.36, 0.36, 0.23, 0.05))
+SIZES = {-0.05: 0.45, -0.6: 0.38, -1.5: 0.13, -4: 0.04}  # Logarithms of shares of those cells.
 
 
 @dataclass
@@ -68,12 +55,19 @@ class Lesson:
 
 
 class Teacher:
-    """Makes lessons at random. `objects` have one object each, and `regions` many labels."""
+    """Makes lessons at random. `objects` have one object each, and `regions` many labels. From
+    `stage` 1 more pictures look like a microscope's, and from 2 some boxes hold several things."""
 
     def __init__(
-        self, bridge: ctypes.CDLL, objects: list[Photo], regions: list[Photo], mix: Mix, seed: int
+        self,
+        bridge: ctypes.CDLL,
+        objects: list[Photo],
+        regions: list[Photo],
+        stage: int,
+        seed: int,
     ) -> None:
-        self.bridge, self.objects, self.regions, self.mix = bridge, objects, regions, mix
+        self.bridge, self.objects, self.regions = bridge, objects, regions
+        self.stage = stage
         self.rng = np.random.default_rng(seed)
 
     def lesson(self) -> Lesson:
@@ -98,8 +92,13 @@ class Teacher:
         def any_of(photos: list[Photo]) -> Photo:
             return moved(photos[rng.integers(len(photos))], rng)
 
-        if self.mix.tissue and kind in ("click", "strokes") and rng.random() < self.mix.tissue:
+        if kind in ("click", "strokes") and rng.random() < 0.04:
             return tissue(rng)
+        if self.stage > 1 and kind == "box" and rng.random() < 0.1:
+            if rng.random() < 0.35:
+                return like_shapes(rng)
+            photo = repeated(any_of(self.objects), self.objects, rng)
+            return Photo(recoloured(photo.rgb, rng), photo.truth)
         source = rng.random()
         if kind == "many":
             photo = any_of(self.regions)
@@ -111,10 +110,22 @@ class Teacher:
             photo = cluttered(any_of(self.objects), self.objects, rng)
         else:
             photo = any_of(self.objects)
-        return Photo(recoloured(photo.rgb, self.mix.grey, rng), photo.truth, photo.many)
+        return Photo(recoloured(photo.rgb, rng), photo.truth, photo.many)
+
+    def instrument_picture(self, kind: str) -> Photo:
+        rng = self.rng
+        if kind == "many" or rng.random() < 0.25:
+            scene = self.photo(kind)
+        else:
+            scene = cells(rng) if rng.random() < 0.5 else tissue(rng)
+        return (
+            Photo(stained(scene.rgb, rng), scene.truth, scene.many) if rng.random() < 0.7 else scene
+        )
 
     def attempt(self, kind: str) -> Lesson | None:
-        rng, photo = self.rng, self.photo(kind)
+        rng = self.rng
+        odds = (self.stage > 0) * {"click": 0.14, "strokes": 0.04}.get(kind, 0.02)
+        photo = self.instrument_picture(kind) if odds and rng.random() < odds else self.photo(kind)
         size = np.array(photo.truth.shape[::-1])
         box = window = np.array([0, 0, *size])
         if kind != "many":
@@ -127,11 +138,11 @@ class Teacher:
                 )
                 window = (box + margin * np.array([-1, -1, 1, 1])).clip(0, np.tile(size, 2))
         part = np.s_[window[1] : window[3], window[0] : window[2]]
-        cells = round(
+        count = round(
             WORKING_CELLS
-            * np.exp(rng.choice([-0.05, -0.6, -1.5, -4], p=self.mix.sizes) * rng.uniform(0.5, 1.2))
+            * np.exp(rng.choice(list(SIZES), p=list(SIZES.values())) * rng.uniform(0.5, 1.2))
         )
-        picture = Picture(self.bridge, photo.rgb[part], cells, int(rng.integers(800, 1250)))
+        picture = Picture(self.bridge, photo.rgb[part], count, int(rng.integers(800, 1250)))
         truth = on_cells(photo.truth[part], picture.node_of_cell.shape)
         if kind != "many" and np.count_nonzero(truth == 1) < 20:
             return None
@@ -140,11 +151,7 @@ class Teacher:
             return Lesson(picture, truth, kind, prompt) if prompt else None
         scale = np.tile(truth.shape[::-1] / (window[2:] - window[:2]), 2)
         polygon = prompts.box_polygon(((box - np.tile(window[:2], 2)) * scale).round())
-        marks = (
-            prompts.strokes(truth, self.mix.long_strokes, rng)
-            if rng.random() < 0.07
-            else prompts.no_marks(truth)
-        )
+        marks = prompts.strokes(truth, rng) if rng.random() < 0.07 else prompts.no_marks(truth)
         return Lesson(picture, truth, kind, Prompt(marks, polygon))
 
     def prompt(self, kind: str, truth: Array) -> Prompt | None:
@@ -157,15 +164,15 @@ class Teacher:
             mask = prompts.foreign_mask(truth, rng)
             return prompts.correction(Prompt(prompts.no_marks(truth)), truth, mask, rng)
         if kind == "strokes":
-            return Prompt(prompts.strokes(truth, self.mix.long_strokes, rng))
+            return Prompt(prompts.strokes(truth, rng))
         return Prompt((prompts.first_click if kind == "click" else prompts.band)(truth, rng))
 
 
 def on_cells(truth: Array, shape: tuple[int, int]) -> Array:
     """The label of each of the library's cells; UNKNOWN where its opposite corners differ."""
     rows, columns = (
-        -(-np.arange(cells + 1) * pixels // cells)
-        for cells, pixels in zip(shape, truth.shape, strict=True)
+        -(-np.arange(count + 1) * pixels // count)
+        for count, pixels in zip(shape, truth.shape, strict=True)
     )
     first = truth.take(rows[:-1], 0).take(columns[:-1], 1)
     first[first != truth.take(rows[1:] - 1, 0).take(columns[1:] - 1, 1)] = UNKNOWN

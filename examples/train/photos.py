@@ -96,10 +96,10 @@ def moved(photo: Photo, rng: np.random.Generator) -> Photo:
     )
 
 
-def recoloured(rgb: Array, grey_share: float, rng: np.random.Generator) -> Array:
+def recoloured(rgb: Array, rng: np.random.Generator) -> Array:
     """Another hue, saturation, white balance and gamma; now and then grey, soft or noisy."""
     grey = np.tile([0.299, 0.587, 0.114], (3, 1))
-    if rng.random() < grey_share:
+    if rng.random() < 0.22:
         matrix = grey
     else:
         matrix = grey + (np.eye(3) - grey) * np.exp(rng.normal(-0.1, 0.3))
@@ -115,6 +115,25 @@ def recoloured(rgb: Array, grey_share: float, rng: np.random.Generator) -> Array
         amount = rng.uniform(0.3, 1.2)
         return cv2.addWeighted(rgb, 1 + amount, cv2.GaussianBlur(rgb, (3, 3), 0), -amount, 0)
     return noisy(rgb, rng.uniform(2, 12), rng) if flaw < 0.3 else rgb
+
+
+def stained(rgb: Array, rng: np.random.Generator) -> Array:
+    """As an instrument shows it: one dye, glowing on black or darkening white, with shot noise."""
+    level = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    if np.median(level) > 128:
+        level = 255 - level
+    level = (level - level.min()) / max(float(np.ptp(level)), 1)
+    noise = rng.standard_normal(level.shape, np.float32) * np.float32(rng.uniform(0, 0.12))
+    level = (level + np.sqrt(level + 0.03) * noise + rng.uniform(0, 0.1)).clip(0, 1)
+    dye = rng.random(3, np.float32) ** 2
+    glow = (level[..., None] * (dye * np.float32(rng.uniform(120, 255) / dye.max()))).astype(
+        np.uint8
+    )
+    shown = glow if rng.random() < 0.65 else 255 - glow
+    if rng.random() < 0.5:
+        packed = cv2.imencode(".jpg", shown, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))])
+        return cv2.imdecode(packed[1], cv2.IMREAD_COLOR)
+    return shown
 
 
 def noisy(rgb: Array, deviation: float, rng: np.random.Generator) -> Array:
@@ -149,6 +168,15 @@ def one_region(photo: Photo, rng: np.random.Generator) -> Photo:
     off_border = np.exp(-20 * np.bincount(border, minlength=256) / border.size)
     odds = areas * (areas > 0.01 * areas.sum()) * off_border + 1e-9 * areas
     return Photo(photo.rgb, (truth == rng.choice(256, p=odds / odds.sum())).view(np.uint8))
+
+
+def repeated(photo: Photo, others: list[Photo], rng: np.random.Generator) -> Photo:
+    """A few copies of the photo's object, which together are the object."""
+    stage = moved(others[rng.integers(len(others))], rng) if rng.random() < 0.4 else photo
+    scene = Photo(stage.rgb.copy(), photo.truth.copy() if stage is photo else 0 * stage.truth)
+    for _ in range(rng.integers(1, 3) + (stage is not photo)):
+        paste(scene, moved(photo, rng), 1, rng)
+    return scene
 
 
 def cluttered(photo: Photo, others: list[Photo], rng: np.random.Generator) -> Photo:

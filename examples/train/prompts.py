@@ -28,7 +28,7 @@ def no_marks(truth: Array) -> Array:
 def pick(odds: Array, count: int, rng: Rng) -> Array:
     """Points (x, y), drawn in proportion to `odds` from every fourth pixel."""
     sparse = odds[2::4, 2::4]
-    totals = np.cumsum(sparse, dtype=np.float64)
+    totals = np.cumsum(sparse.astype(np.float64))
     if totals.size == 0 or totals[-1] <= 0:
         return np.tile(np.unravel_index(odds.argmax(), odds.shape)[::-1], (count, 1))
     rows, columns = np.unravel_index(
@@ -118,8 +118,8 @@ def scribble(marks: Array, mask: Array, label: int, count: int, long: bool, rng:
     marks[(ink > 0) & mask] = label
 
 
-def strokes(truth: Array, long_share: float, rng: Rng) -> Array:
-    marks, long = no_marks(truth), rng.random() < long_share
+def strokes(truth: Array, rng: Rng) -> Array:
+    marks, long = no_marks(truth), rng.random() < 0.4
     scribble(
         marks,
         truth == 1,

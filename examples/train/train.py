@@ -12,30 +12,38 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 import export
 from bridge import Array, load_bridge
-from lessons import HARD, USUAL, Lesson, Mix, Teacher
-from model import Model, Spread
+from lessons import Lesson, Teacher
+from model import Model, Reading, joined
 from photos import UNKNOWN, read_regions, read_suite
+from spreading import Batch
 
 PICTURES_PER_STEP, PROMPTS_PER_PICTURE, REPORT_EVERY = 5, 3, 1000
 
+Rates = tuple[float, float]
+
 
 class Optimiser:
-    """Muon for the matrices and Adam for the rest, with rates that fall linearly to nothing."""
+    """Muon for the matrices and Adam for the rest, with rates that fall linearly between two
+    shares of the full ones."""
 
-    def __init__(self, parameters: list[Tensor], steps: int, rate: float = 1) -> None:
+    def __init__(self, parameters: list[Tensor], steps: int, rates: Rates = (1, 0)) -> None:
         matrices = [p for p in parameters if p.ndim == 2 and len(p) > 1]
         others = [p for p in parameters if p.ndim < 2 or len(p) == 1]
         self.parameters = parameters
         self.parts = [
-            torch.optim.Muon(matrices, lr=0.007 * rate, weight_decay=0.02),
-            torch.optim.Adam(others, lr=0.004 * rate, fused=True),
+            torch.optim.Muon(matrices, lr=0.0065, weight_decay=0.02),
+            torch.optim.Adam(others, lr=0.004, fused=True),
         ]
+        self.steps, self.rates = steps, rates
         self.schedules = [
             torch.optim.lr_scheduler.LambdaLR(
-                part, lambda step: min((step + 1) / 50, 1 - step / steps)
+                part, lambda step: min((step + 1) / 50, self.rate(step))
             )
             for part in self.parts
         ]
+
+    def rate(self, step: int) -> float:
+        return self.rates[0] + (self.rates[1] - self.rates[0]) * step / self.steps
 
     def step(self) -> None:
         torch.nn.utils.clip_grad_norm_(self.parameters, 1.0)
@@ -45,24 +53,34 @@ class Optimiser:
             schedule.step()
 
 
-def factorise(model: Model, lessons: list[Lesson]) -> Tensor:
-    pictures = [lesson.picture for lesson in lessons]
-    conductances = model.conductances(
-        torch.from_numpy(np.concatenate([p.edge_cues for p in pictures]))
-    )
-    parts = conductances.detach().split([picture.edges for picture in pictures])
-    for picture, part in zip(pictures, parts, strict=True):
-        picture.factorise(part.numpy())
-    return conductances
-
-
-def answer(model: Model, lessons: list[Lesson]) -> tuple[Tensor, list[Array]]:
+def answer(batch: Batch, lessons: list[Lesson]) -> tuple[Tensor, list[Array]]:
     """The logits of all the lessons' nodes, and each lesson's tallies."""
-    pictures = [lesson.picture for lesson in lessons]
-    described = [lesson.picture.node_cues(lesson.prompt, lesson.target()) for lesson in lessons]
-    cues = torch.from_numpy(np.concatenate([cues for cues, _ in described]))
-    logits = model.node_logits(cues, lambda messages: Spread.apply(messages, pictures))
+    described = [lesson.picture.prompt_cues(lesson.prompt, lesson.target()) for lesson in lessons]
+    logits = batch.logits([one.picture for one in lessons], joined([cues for cues, _ in described]))
     return logits, [tallies for _, tallies in described]
+
+
+class Probes(torch.nn.Module):
+    """Asks of the reading alone where the object and its outline are. This teaches the first layers
+    sooner than the masks do; the probes themselves are thrown away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.node, self.edge = torch.nn.Linear(32, 1), torch.nn.Linear(32, 1)
+
+    def forward(self, reading: Reading, lessons: list[Lesson], tallies: list[Array]) -> Tensor:
+        parts = zip(lessons, tallies, strict=True)
+        shares = joined([part * (one.kind != "many") for one, part in parts])
+        known = shares.sum(1)
+        own = shares[:, 1::2].sum(1) / (known + 1e-6)
+        first, second = reading.ends.T
+        on_nodes = binary_cross_entropy_with_logits(self.node(reading.looks)[:, 0], own, known)
+        on_edges = binary_cross_entropy_with_logits(
+            self.edge(reading.edge_looks)[:, 0],
+            (own[first] - own[second]).abs(),
+            known[first] * known[second],
+        )
+        return on_nodes + 4 * on_edges
 
 
 def loss_and_overlaps(logits: Tensor, tallies: list[Array]) -> tuple[Tensor, Tensor]:
@@ -91,23 +109,26 @@ def by_lesson(logits: Tensor, lessons: list[Lesson]) -> list[Array]:
 
 def calibrate(model: Model, teacher: Teacher) -> None:
     lessons = [teacher.lesson() for _ in range(100)]
-    nodes = [one.picture.node_cues(one.prompt, one.target())[0] for one in lessons]
-    model.node_hidden.calibrate(torch.from_numpy(np.concatenate(nodes)))
-    model.edge_hidden.calibrate(
-        torch.from_numpy(np.concatenate([one.picture.edge_cues for one in lessons]))
+    model.look_cues.calibrate(joined([one.picture.node_cues for one in lessons]))
+    model.edge_cues.calibrate(joined([one.picture.edge_cues for one in lessons]))
+    model.node_prompt.calibrate(
+        joined([one.picture.prompt_cues(one.prompt, one.target())[0] for one in lessons])
     )
 
 
-def fit_nodes(model: Model, teacher: Teacher, steps: int, rate: float, checkpoint: Path) -> None:
-    optimiser = Optimiser(
-        [p for name, p in model.named_parameters() if not name.startswith("pixel")], steps, rate
-    )
+def fit_nodes(model: Model, teacher: Teacher, steps: int, rates: Rates, checkpoint: Path) -> None:
+    torch.manual_seed(0)
+    probes = Probes()
+    parameters = [p for name, p in model.named_parameters() if not name.startswith("pixel")]
+    optimiser = Optimiser([*parameters, *probes.parameters()], steps, rates)
     scores: dict[str, list[float]] = defaultdict(list)
     for step in range(1, steps + 1):
-        lessons = first = [teacher.lesson() for _ in range(PICTURES_PER_STEP)]
-        conductances = factorise(model, first)
+        lessons = [teacher.lesson() for _ in range(PICTURES_PER_STEP)]
+        batch = Batch(model, [one.picture for one in lessons])
         for turn in range(PROMPTS_PER_PICTURE):
-            logits, tallies = answer(model, lessons)
+            logits, tallies = answer(batch, lessons)
+            if turn == 0:
+                probe_loss = probes(batch.reading, lessons, tallies)
             loss, overlaps = loss_and_overlaps(logits, tallies)
             (loss / (2 * PICTURES_PER_STEP)).backward()
             for one, overlap in zip(lessons, overlaps.tolist(), strict=True):
@@ -118,9 +139,7 @@ def fit_nodes(model: Model, teacher: Teacher, steps: int, rate: float, checkpoin
                 lessons := [one for one in following if one]
             ):
                 break
-        conductances.backward(
-            torch.from_numpy(np.concatenate([one.picture.conductance_gradient for one in first]))
-        )
+        batch.backward(0.3 * optimiser.rate(step) * probe_loss)
         optimiser.step()
         if step % REPORT_EVERY == 0 or step == steps:
             torch.save(model.state_dict(), checkpoint)
@@ -139,8 +158,7 @@ def fit_pixels(model: Model, teacher: Teacher, pictures: int) -> None:
         if lesson.kind in ("many", "mask"):
             continue
         with torch.no_grad():
-            factorise(model, [lesson])
-            logits = answer(model, [lesson])[0].numpy()
+            logits = answer(Batch(model, [lesson.picture]), [lesson])[0].numpy()
         open_cues, cells = lesson.picture.pixel_cues(lesson.prompt, logits)
         truth = lesson.truth.ravel()[cells]
         wanted = per_picture * (3 if lesson.kind == "band" else 1)
@@ -175,8 +193,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--start", type=Path, help="an earlier run's model.pt, to go on from")
     add("--headers", type=Path, help="the project's folder, to remake its generated headers")
     add("--bridge", type=Path, default=Path("build/strokecut_bridge.so"))
-    add("--steps", type=int, default=36_000)
-    add("--hard-steps", type=int, default=0, help="further steps, with more of the hard cases")
+    add("--steps", type=int, default=44_000, help="a sixteenth as many follow, at a low rate")
     add("--pixel-pictures", type=int, default=4000)
     add("--seed", type=int, default=1)
     return parser.parse_args()
@@ -200,20 +217,20 @@ def main() -> None:
     if given.regions:  # A photo has about five region maps; the repeats keep the two sources level.
         regions = 5 * regions + read_regions(given.regions)
 
-    def new_teacher(mix: Mix, stage: int = 0) -> Teacher:
+    def new_teacher(stage: int) -> Teacher:
         torch.manual_seed(given.seed + stage)
-        return Teacher(load_bridge(given.bridge), objects, regions, mix, given.seed + stage)
+        return Teacher(load_bridge(given.bridge), objects, regions, stage, given.seed + stage)
 
-    teacher, model, checkpoint = new_teacher(USUAL), Model(), given.out / "model.pt"
+    teacher, model, checkpoint = new_teacher(0), Model(), given.out / "model.pt"
     if given.start:
         model.load_state_dict(torch.load(given.start))
     else:
         calibrate(model, teacher)
-    if given.steps:
-        fit_nodes(model, teacher, given.steps, 1, checkpoint)
-    if given.hard_steps:
-        fit_nodes(model, new_teacher(HARD, 1), given.hard_steps, 0.2, checkpoint)
-    fit_pixels(model, new_teacher(USUAL), given.pixel_pictures)
+    if half := given.steps // 2:
+        fit_nodes(model, teacher, half, (1, 0.45), checkpoint)
+        fit_nodes(model, new_teacher(1), half, (0.45, 0), checkpoint)
+        fit_nodes(model, new_teacher(2), half // 8, (0.1, 0), checkpoint)
+    fit_pixels(model, new_teacher(2), given.pixel_pictures)
     export.write_weights(model, given.out / "weights.txt")
     if given.headers:
         export.write_headers(model, given.headers)

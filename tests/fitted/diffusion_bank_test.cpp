@@ -25,9 +25,9 @@ TEST_CASE("Each lane of the bank solves its own (L + A) x = A m") {
 
   for (const Context& context : every_context()) {
     fitted::Table out(mosaic.count(), 32);
-    fitted::DiffusionBank(mosaic.graph, mosaic.places(), mosaic.mass, conductances.read(),
-                          context.lanes)
-        .spread(in.read(), out.write(), context.lanes);
+    fitted::DiffusionBank(mosaic.graph, {mosaic.graph, mosaic.places()}, mosaic.mass,
+                          conductances.read(), context)
+        .spread(in.read(), out.write(), context);
     float worst = 0;
     for (int node = 0; node < mosaic.count(); ++node) {
       for (int channel = 0; channel < 32; ++channel) {

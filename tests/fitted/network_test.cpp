@@ -5,21 +5,23 @@
 
 #include "fitted/trainer_answers.hpp"
 #include "strokecut/fitted/pixel_stage.hpp"
+#include "strokecut/fitted/texture.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 
 namespace strokecut::test {
 namespace {
 
-// The scene and the cues of reference_answers() in examples/train/export.py.
+// The board() and the cues of in examples/train/export.py.
 constexpr int board_side = 4;
+constexpr int square_side = 5;
 constexpr int board_nodes = board_side * board_side;
 
-fitted::Table made_up_cues(int items, int cues) {
+fitted::Table made_up_cues(int items, int cues, float gain = 1) {
   fitted::Table table(cues + 1, items);
   for (int item = 0; item < items; ++item) {
     for (int cue = 0; cue < cues; ++cue) {
-      table[cue][item] = static_cast<float>(std::sin(0.37 * item + 1.3 * cue) - 1);
+      table[cue][item] = gain * static_cast<float>(std::sin(0.37 * item + 1.3 * cue) - 1);
     }
     table[cues][item] = 1;
   }
@@ -39,26 +41,40 @@ RegionGraph board_graph() {
   return RegionGraph(board_nodes, edges);
 }
 
-TEST_CASE("The library's forward pass is the trainer's") {
-  Superpixels squares{Plane<std::int32_t>({board_side, board_side}), board_nodes};
-  ColourPlanes lab(squares.labels.size());
-  for (int node = 0; node < board_nodes; ++node) {
-    squares.labels[node] = node;
-    lab.channels[0][node] = 0.4F * static_cast<float>(node % 3);
+/// The board's colours, and its squares as superpixels.
+std::pair<ColourPlanes, Superpixels> board() {
+  const Size size{board_side * square_side, board_side * square_side};
+  const fitted::Table waves = made_up_cues(static_cast<int>(size.area()), 3, 0.1F);
+  ColourPlanes lab(size);
+  Superpixels squares{Plane<std::int32_t>(size), board_nodes};
+  for (int i = 0; i < size.area(); ++i) {
+    squares.labels[i] = i / size.width / square_side * board_side + i % size.width / square_side;
+    for (int channel = 0; channel < 3; ++channel) {
+      at(lab.channels, channel)[i] = waves[channel][i] + 0.2F;
+    }
   }
-  const fitted::Mosaic mosaic(squares);
-  const fitted::Palette palette(lab, mosaic);
-  const RegionGraph graph = board_graph();
+  return {lab, squares};
+}
+
+TEST_CASE("The library's forward pass is the trainer's") {
+  const auto [lab, squares] = board();
+  fitted::Mosaic mosaic(squares);
+  mosaic.graph = board_graph();
+  fitted::Table three_colours(board_nodes, fitted::Groups::count);
+  for (int node = 0; node < board_nodes; ++node) {
+    three_colours[node][node % 3] = 1;
+  }
+  const fitted::Table node_cues = made_up_cues(board_nodes, fitted::node_cue::count, 0.3F);
+  const fitted::Table edge_cues =
+      made_up_cues(count_of(mosaic.graph.edges()), fitted::layer::edge_cues.inputs);
   const fitted::Weights weights;
   for (const Context& context : every_context()) {
-    const fitted::Table conductances = fitted::conductances(
-        weights, made_up_cues(count_of(graph.edges()), fitted::layer::edge_hidden.inputs),
-        context.lanes);
-    const fitted::DiffusionBank bank(graph, mosaic.places(), mosaic.mass, conductances.read(),
-                                     context.lanes);
+    const fitted::Table texture = fitted::texture(weights, lab, squares, mosaic, context);
+    const fitted::Network network(weights, mosaic, {mosaic.graph, mosaic.places()},
+                                  {node_cues, texture, edge_cues}, context);
     const Buffer<float> nodes =
-        fitted::node_logits(weights, made_up_cues(board_nodes, fitted::layer::node_hidden.inputs),
-                            {mosaic, palette, bank}, context);
+        network.logits({three_colours, board_nodes, mosaic.mass, context.lanes},
+                       made_up_cues(board_nodes, fitted::prompt_cue::count), context);
     Buffer<float> pixels(board_nodes);
     fitted::PixelScorer(weights, context.lanes)
         .score(made_up_cues(board_nodes, fitted::layer::pixel_first.inputs), board_nodes,

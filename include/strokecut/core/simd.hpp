@@ -92,7 +92,8 @@ STROKECUT_INLINE void broadcast(T value, Part& to) {
   if constexpr (std::is_arithmetic_v<Part>) {
     to = value;
   } else if constexpr (std::is_same_v<T, float>) {
-    to = __builtin_bit_cast(Part, decltype(to < to){} | __builtin_bit_cast(std::int32_t, value));
+    to =
+        __builtin_bit_cast(Part, decltype(to < Part{}){} | __builtin_bit_cast(std::int32_t, value));
   } else {
     to = Part{} | value;
   }

@@ -145,21 +145,6 @@ inline void measure_borders(const Scene& scene, Table& cues, simd::Lanes lanes) 
   meter.flush();
 }
 
-/// Half the L1 distance between two nodes' colour distributions: 0 if alike, 1 if disjoint.
-inline float histogram_gap(const Scene& scene, int a, int b, simd::Lanes lanes) {
-  const Table& histograms = scene.palette.histograms;
-  const float unit_a = 0.5F / scene.mosaic.mass[a];
-  const float unit_b = 0.5F / scene.mosaic.mass[b];
-  return simd::dispatch(lanes, [&]<int N>() STROKECUT_KERNEL {
-    simd::Floats<N> sums;
-    for (int i = 0; i < Palette::colours; i += simd::pack_size) {
-      sums += simd::abs(simd::Floats<N>::load(histograms[a] + i) * unit_a -
-                        simd::Floats<N>::load(histograms[b] + i) * unit_b);
-    }
-    return sums.sum();
-  });
-}
-
 inline void compare_nodes(const Table& nodes, const RegionGraph::Edge& pair, int edge,
                           Table& cues) {
   const auto mean = [&](int cue) { return (nodes[cue][pair.first] + nodes[cue][pair.second]) / 2; };
@@ -203,7 +188,7 @@ inline Table edge_cues(const Scene& scene, const Table& node_cues, const Context
     }
   }
 
-  for (int edge = 0; edge < count_of(edges); ++edge) {
+  const auto finish = [&](int edge) {
     const RegionGraph::Edge& pair = at(edges, edge);
     const auto length = static_cast<float>(pair.length);
     for (const int summed : {edge_cue::upright, edge_cue::sharp_step, edge_cue::soft_step,
@@ -215,11 +200,16 @@ inline Table edge_cues(const Scene& scene, const Table& node_cues, const Context
     const float second = surround[pair.second].sum / surround[pair.second].weight;
     cues[edge_cue::length][edge] = length / scene.mosaic.side;
     cues[edge_cue::histogram_gap][edge] =
-        detail::histogram_gap(scene, pair.first, pair.second, context.lanes) / 8;
+        scene.colours.gap(pair.first, pair.second, context.lanes) / 8;
     cues[edge_cue::calmer_surround][edge] = smaller(first, second);
     cues[edge_cue::busier_surround][edge] = larger(first, second);
     cues[edge_cue::picture_step][edge] = picture.sum / picture.weight;
-  }
+  };
+  context.for_ranges(count_of(edges), edges_per_task, [&](int begin, int end) {
+    for (int edge = begin; edge < end; ++edge) {
+      finish(edge);
+    }
+  });
   cues.take_logs(edge_cue::length, edge_cue::count - 1, 0.004F, context.lanes);
   return cues;
 }

@@ -13,6 +13,10 @@
 
 namespace strokecut::fitted {
 
+/// Nodes or edges that are worth a task of their own; whole packs.
+inline constexpr int nodes_per_task = 96;
+inline constexpr int edges_per_task = 3 * nodes_per_task;
+
 /// Where superpixels lie: their pixels, places and neighbours. They are the network's nodes.
 class Mosaic {
  public:
@@ -23,29 +27,19 @@ class Mosaic {
 
   Mosaic() = default;
   explicit Mosaic(const Superpixels& superpixels, const Context& context = {})
-      : graph(superpixels.labels, superpixels.count, context),
-        mass(padded(count())),
-        x(padded(count())),
-        y(padded(count())),
+      : mass(padded(superpixels.count)),
+        x(mass.size()),
+        y(mass.size()),
         size_(superpixels.labels.size()),
-        first_(count() + 1) {
-    gather_spans(superpixels.labels);
-    const float mean_area = static_cast<float>(size_.area()) / static_cast<float>(count());
-    side = std::sqrt(mean_area);
-    for (int node = 0; node < count(); ++node) {
-      for (const Span& span : spans(node)) {
-        const auto length = static_cast<float>(span.end - span.begin);
-        mass[node] += length;
-        x[node] += length * static_cast<float>(span.begin + span.end - 1) / 2;
-        y[node] += length * static_cast<float>(span.y);
-      }
-      x[node] /= mass[node];
-      y[node] /= mass[node];
-      mass[node] /= mean_area;
-    }
+        first_(superpixels.count + 1) {
+    context.together({[&] { graph = RegionGraph(superpixels.labels, superpixels.count, context); },
+                      [&] {
+                        gather_spans(superpixels.labels);
+                        measure_nodes();
+                      }});
   }
 
-  [[nodiscard]] int count() const { return graph.region_count(); }
+  [[nodiscard]] int count() const { return count_of(first_) - 1; }
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] float area(int node) const { return mass[node] * side * side; }
   /// The side of a square with the whole picture's area: the unit of long distances.
@@ -64,6 +58,22 @@ class Mosaic {
   }
 
  private:
+  void measure_nodes() {
+    const float mean_area = static_cast<float>(size_.area()) / static_cast<float>(count());
+    side = std::sqrt(mean_area);
+    for (int node = 0; node < count(); ++node) {
+      for (const Span& span : spans(node)) {
+        const auto length = static_cast<float>(span.end - span.begin);
+        mass[node] += length;
+        x[node] += length * static_cast<float>(span.begin + span.end - 1) / 2;
+        y[node] += length * static_cast<float>(span.y);
+      }
+      x[node] /= mass[node];
+      y[node] /= mass[node];
+      mass[node] /= mean_area;
+    }
+  }
+
   void gather_spans(const Plane<std::int32_t>& labels) {
     Buffer<int> ends(size_.width + 1);
     const auto for_each_stretch = [&](const auto& visit) {

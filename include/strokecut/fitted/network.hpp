@@ -1,113 +1,122 @@
 #pragma once
 
-// Fitted diffusion. Small perceptrons choose how strongly each edge conducts and what each node
-// sends; exact diffusions carry it; further perceptrons read what arrives.
+// Fitted diffusion. Small perceptrons choose what each node sends; exact diffusions and means over
+// like nodes carry it; further perceptrons read what arrives.
 
 #include <algorithm>
-#include <array>
 #include <numeric>
+#include <utility>
+#include <vector>
 
 #include "strokecut/fitted/diffusion_bank.hpp"
-#include "strokecut/fitted/mosaic.hpp"
-#include "strokecut/fitted/palette.hpp"
-#include "strokecut/fitted/table.hpp"
-#include "strokecut/fitted/weights.hpp"
+#include "strokecut/fitted/reading.hpp"
 
 namespace strokecut::fitted {
 
-/// Applies a layer to `rows` rows.
-inline void apply(const Weights& weights, Layer layer, Operand in, int rows, Finish finish,
-                  Rows out, simd::Lanes lanes) {
-  multiply(in, {weights.matrix(layer), layer.outputs}, {rows, layer.inputs, layer.outputs},
-           weights.biases(layer), finish, out, lanes);
-}
+/// The model, made ready for one picture.
+class Network {
+ public:
+  /// Of the channels that are averaged over like colours, these many are so over the whole picture.
+  static constexpr int global_channels = 4;
 
-/// Sixteen conductances for each edge, from its column of `cues`.
-inline Table conductances(const Weights& weights, const Table& cues, simd::Lanes lanes) {
-  Table out(cues.columns(), simd::pack_size);
-  Table hidden(simd::pack_size, layer::edge_hidden.outputs);
-  for (int edge = 0; edge < out.rows(); edge += hidden.rows()) {
-    apply(weights, layer::edge_hidden, {cues[0] + edge, 1, cues.columns()}, hidden.rows(),
-          Finish::rectify, hidden.write(), lanes);
-    apply(weights, layer::edge_out, hidden.read(), hidden.rows(), Finish::store,
-          {out[edge], out.columns()}, lanes);
+  Network() = default;
+  Network(Weights weights, const Mosaic& mosaic, Elimination order, const PictureCues& cues,
+          const Context& context = {})
+      : weights_(std::move(weights)) {
+    Looks looks(weights_, cues, context);
+    start_ = std::move(looks.start);
+    context.together({[&] {
+                        const Table edges =
+                            conductances(weights_, mosaic.graph, cues.edges, looks.traits, context);
+                        bank_ = DiffusionBank(mosaic.graph, std::move(order), mosaic.mass,
+                                              edges.read(), context);
+                      },
+                      [&] { kinds_ = kinds(mosaic, looks.traits, context); }});
   }
-  simd::dispatch(lanes, [rows = out.write(), count = out.rows()]<int N>() STROKECUT_KERNEL {
-    for (int edge = 0; edge < count; ++edge) {
-      simd::exp(simd::clamp(simd::Floats<N>::load(rows[edge]), -10, 10)).store(rows[edge]);
-    }
-  });
-  return out;
-}
 
-/// The ways in which nodes hear of each other. Each gives a weighted mean.
-struct Spreader {
-  static constexpr int channels = 48;
-
-  const Mosaic& mosaic;
-  const Palette& palette;
-  const DiffusionBank& bank;
-
-  /// In place: 32 channels by diffusion, 12 over like colours and 4 over the whole picture.
-  void operator()(Rows rows, simd::Lanes lanes) const {
-    constexpr int diffused = 32;
-    constexpr int global = 44;
-    std::array<float, channels - global> means = {};
-    for (int node = 0; node < mosaic.count(); ++node) {
-      for (int i = 0; i < channels - global; ++i) {
-        at(means, i) += rows[node][global + i] * mosaic.mass[node];
+  /// Each node's log odds of having the label that `cues`, a column for each node, speak of. The
+  /// rounds take their means over the `colours` and over the kinds by turns.
+  [[nodiscard]] Buffer<float> logits(const Groups& colours, const Table& cues,
+                                     const Context& context = {}) const {
+    // A node's row: its state, two packs for the diffusions, and one for the means.
+    Table table(cues.columns(), layer::round(0).mix.inputs);
+    const Rows diffused = table.write().from_column(state_size);
+    const Rows pooled = diffused.from_column(2 * simd::pack_size);
+    const auto groups_of = [&](int round) -> const Groups& {
+      return round % 2 == 0 ? colours : kinds_;
+    };
+    std::vector<Table> gathered(static_cast<std::size_t>(divide_up(table.rows(), nodes_per_task)));
+    Table means;
+    Buffer<float> logits(table.rows());
+    for (int round = 0; round <= layer::rounds; ++round) {
+      if (round > 0) {
+        bank_.spread(diffused, diffused, context);
+        means = groups_of(round - 1).means(gathered, round % 2 * global_channels, context.lanes);
       }
+      context.for_ranges(table.rows(), nodes_per_task, [&](int begin, int end) {
+        const Perceptron apply{weights_, end - begin, context.lanes};
+        const Rows rows = table.write().from_row(begin);
+        if (round == 0) {
+          begin_state(apply, start_.read().from_row(begin), cues.transposed().from_row(begin),
+                      rows);
+        } else {
+          groups_of(round - 1).hand_out(means, begin, end, pooled, context.lanes);
+          update_state(apply, layer::round(round - 1), rows);
+        }
+        if (round < layer::rounds) {
+          apply(layer::round(round).message, rows, Finish::rectify, rows.from_column(state_size));
+          at(gathered, begin / nodes_per_task) =
+              groups_of(round).gather(pooled, begin, end, context.lanes);
+        } else {
+          read_state(apply, rows, &logits[begin]);
+        }
+      });
     }
-    for (float& mean : means) {
-      mean /= static_cast<float>(mosaic.count());
-    }
-    bank.spread(rows, rows, lanes);
-    palette.spread(mosaic, rows.from_column(diffused), rows.from_column(diffused), lanes);
-    for (int node = 0; node < mosaic.count(); ++node) {
-      std::copy(means.begin(), means.end(), rows[node] + global);
-    }
+    return logits;
   }
-};
 
-/// Each node's log odds of having the label that `cues`, a column for each node, speak of.
-inline Buffer<float> node_logits(const Weights& weights, const Table& cues, const Spreader& spread,
-                                 const Context& context = {}) {
-  // A node's row: its state, what it has heard, and the balance of each lane's two diffusions.
-  constexpr int heard = layer::node_out.outputs;
-  constexpr int balance = heard + Spreader::channels;
-  const int rows = cues.columns();
-  const simd::Lanes lanes = context.lanes;
-  Table table(rows, layer::round(0).mix.inputs);
-  Table hidden(rows, layer::round(0).mix.outputs);
-  const Rows state = table.write();
-  const Rows messages = state.from_column(heard);
+ private:
+  static constexpr int state_size = layer::node_out.outputs;
 
-  apply(weights, layer::node_hidden, cues.transposed(), rows, Finish::rectify, messages, lanes);
-  apply(weights, layer::node_out, messages, rows, Finish::store, state, lanes);
-  for (int index = 0; index < layer::rounds; ++index) {
-    context.poll();
-    const layer::Round round = layer::round(index);
-    apply(weights, round.message, state, rows, Finish::rectify, messages, lanes);
-    spread(messages, lanes);
-    simd::dispatch(lanes, [=]<int N>() STROKECUT_KERNEL {
-      for (int node = 0; node < rows; ++node) {
-        const auto a = simd::Floats<N>::load(messages[node]);
-        const auto b = simd::Floats<N>::load(messages[node] + simd::pack_size);
-        ((a - b) / (a + b + 0.02F)).store(state[node] + balance);
+  static void begin_state(const Perceptron& apply, Operand start, Operand cues, Rows rows) {
+    const Rows hidden = rows.from_column(state_size);
+    for (int row = 0; row < apply.rows; ++row) {
+      std::copy_n(start[row], layer::node_look.outputs, hidden[row]);
+    }
+    apply(layer::node_prompt, cues, Finish::add_and_rectify, hidden);
+    apply(layer::node_out, hidden, Finish::store, rows);
+  }
+
+  /// Of each diffusion's pair a and b, a node reads a and the balance (a − b) / (a + b), which is
+  /// as clear far from a small source as near it.
+  static void update_state(const Perceptron& apply, const layer::Round& round, Rows rows) {
+    simd::dispatch(apply.lanes, [heard = rows.from_column(state_size),
+                                 count = apply.rows]<int N>() STROKECUT_KERNEL {
+      for (int row = 0; row < count; ++row) {
+        const auto a = simd::Floats<N>::load(heard[row]);
+        const auto b = simd::Floats<N>::load(heard[row] + simd::pack_size);
+        ((a - b) / (a + b + 0.02F)).store(heard[row] + simd::pack_size);
       }
     });
-    apply(weights, round.mix, state, rows, Finish::rectify, hidden.write(), lanes);
-    apply(weights, round.update, hidden.read(), rows, Finish::add, state, lanes);
+    Table hidden(apply.rows, round.mix.outputs);
+    apply(round.mix, rows, Finish::rectify, hidden.write());
+    apply(round.update, hidden.read(), Finish::add, rows);
   }
-  apply(weights, layer::head_hidden, state, rows, Finish::rectify, hidden.write(), lanes);
 
-  Buffer<float> logits(spread.mosaic.count(), *weights.biases(layer::head_out));
-  const float* head = weights.matrix(layer::head_out);
-  for (int node = 0; node < logits.size(); ++node) {
-    logits[node] =
-        std::inner_product(head, head + layer::head_out.inputs, hidden[node], logits[node]);
+  static void read_state(const Perceptron& apply, Rows rows, float* logits) {
+    const Rows hidden = rows.from_column(state_size);
+    apply(layer::head_hidden, rows, Finish::rectify, hidden);
+    const float* head = apply.weights.matrix(layer::head_out);
+    for (int row = 0; row < apply.rows; ++row) {
+      logits[row] = std::inner_product(head, head + layer::head_out.inputs, hidden[row],
+                                       *apply.weights.biases(layer::head_out));
+    }
   }
-  return logits;
-}
+
+  Weights weights_;
+  Table start_;
+  DiffusionBank bank_;
+  Groups kinds_;
+};
 
 }  // namespace strokecut::fitted

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 
+#include "strokecut/core/colour_pack.hpp"
 #include "strokecut/fitted/scene.hpp"
 #include "strokecut/fitted/table.hpp"
 
@@ -120,13 +122,13 @@ inline void describe_colour_layout(const Scene& scene, Table& cues, simd::Lanes 
     alike[node][2] = square(alike[node][0]) + square(alike[node][1]);
     alike[node][3] = cues[node_cue::on_border][node];
   }
-  scene.palette.spread(mosaic, alike.read(), alike.write(), lanes);
+  scene.colours.spread(alike.read(), alike.write(), 0, lanes);
   for (int node = 0; node < mosaic.count(); ++node) {
     const float* mean = alike[node];
     cues[node_cue::colour_off_centre][node] = mean[2];
     cues[node_cue::colour_scatter][node] = mean[2] - square(mean[0]) - square(mean[1]);
     cues[node_cue::colour_on_border][node] = mean[3];
-    cues[node_cue::commonness][node] = scene.palette.commonness(mosaic, node, lanes);
+    cues[node_cue::commonness][node] = scene.colours.commonness(node, lanes);
   }
 }
 
@@ -136,12 +138,14 @@ inline void describe_colour_layout(const Scene& scene, Table& cues, simd::Lanes 
 inline Table node_cues(const Scene& scene, const Context& context = {}) {
   const int count = scene.mosaic.count();
   Table cues(node_cue::count, count);
-  float chroma = 0;
-  for (int node = 0; node < count; ++node) {
-    detail::describe_surface(scene, node, cues, context.lanes);
-    detail::describe_place(scene.mosaic, node, cues);
-    chroma += cues[node_cue::chroma][node];
-  }
+  context.for_ranges(count, nodes_per_task, [&](int begin, int end) {
+    for (int node = begin; node < end; ++node) {
+      detail::describe_surface(scene, node, cues, context.lanes);
+      detail::describe_place(scene.mosaic, node, cues);
+    }
+  });
+  const float chroma =
+      std::accumulate(cues[node_cue::chroma], cues[node_cue::chroma] + count, 0.0F);
   detail::describe_colour_layout(scene, cues, context.lanes);
   std::fill_n(cues[node_cue::picture_chroma], count, chroma / static_cast<float>(count));
   // Left and right mean the same, so that a mirrored picture gives a mirrored mask.

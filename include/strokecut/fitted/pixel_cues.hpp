@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "strokecut/clustering/kmeans.hpp"
+#include "strokecut/core/colour_pack.hpp"
 #include "strokecut/fitted/node_cues.hpp"
 #include "strokecut/fitted/prompt_cues.hpp"
 #include "strokecut/fitted/scene.hpp"
@@ -42,7 +42,7 @@ enum : int {
 class PixelCues {
  public:
   PixelCues(const Scene& scene, const Table& node_cues, simd::Lanes lanes)
-      : scene_(scene), node_cues_(node_cues), lanes_(lanes), odds_(1, Palette::colours) {}
+      : scene_(scene), node_cues_(node_cues), lanes_(lanes), odds_(1, Groups::count) {}
 
   /// `logit_of(node)` is own against rival; the outlines are those of their seeds. The table has a
   /// further row of ones, and is good until the next call.
@@ -184,10 +184,10 @@ class PixelCues {
 
   void look_up_palette(int node) {
     simd::dispatch(lanes_, [&]<int N>() STROKECUT_KERNEL {
-      for (int i = 0; i < Palette::colours; i += simd::pack_size) {
+      for (int i = 0; i < Groups::count; i += simd::pack_size) {
         Tally<N> tally{0.002F, 0.002F};
         for (const Voter& voter : voters_) {
-          tally.add(simd::Floats<N>::load(scene_.palette.histograms[voter.node] + i), voter.own);
+          tally.add(simd::Floats<N>::load(scene_.colours.amounts(voter.node) + i), voter.own);
         }
         tally.odds().store(odds_[0] + i);
       }

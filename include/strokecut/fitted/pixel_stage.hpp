@@ -9,6 +9,7 @@
 
 #include "strokecut/core/method.hpp"
 #include "strokecut/fitted/contest.hpp"
+#include "strokecut/fitted/multiply.hpp"
 #include "strokecut/fitted/pixel_cues.hpp"
 #include "strokecut/fitted/weights.hpp"
 
@@ -76,17 +77,19 @@ struct PixelStage {
 
   /// The cells of other superpixels than `nodes` keep their previous labels.
   [[nodiscard]] Verdicts decide(const std::vector<int>& nodes, const Context& context) const {
-    constexpr int nodes_per_task = 128;
     Verdicts verdicts{prompt.previous.empty() ? BytePlane(prompt.size()) : prompt.previous,
                       Plane<float>(prompt.size())};
-    context.for_ranges(count_of(nodes), nodes_per_task, [&](int begin, int end) {
+    constexpr int grain = 32;
+    context.share(divide_up(count_of(nodes), grain), [&](Context::Tasks& tasks) {
       PixelCues cues(scene, node_cues, context.lanes);
       PixelScorer scorer(weights, context.lanes);
-      for (const int node : std::span(nodes.data() + begin, nodes.data() + end)) {
-        if (contests[node].is_open()) {
-          score(node, cues, scorer, verdicts.odds);
+      while (const auto task = tasks.next()) {
+        for (int i = *task * grain; i < smaller((*task + 1) * grain, count_of(nodes)); ++i) {
+          if (contests[at(nodes, i)].is_open()) {
+            score(at(nodes, i), cues, scorer, verdicts.odds);
+          }
+          label(at(nodes, i), verdicts);
         }
-        label(node, verdicts);
       }
     });
     return verdicts;

@@ -92,10 +92,9 @@ class PromptCues {
     measure(corrections, distances_[prompt.label_count]);
   }
 
-  /// A row for each prompt cue, then the rows of `node_cues`; a column for each node.
-  [[nodiscard]] Table of(int label, const Table& node_cues) const {
-    Table cues(prompt_cue::count + node_cues.rows(), count_);
-    std::copy_n(node_cues[0], node_cues.rows() * node_cues.columns(), cues[prompt_cue::count]);
+  /// A row for each cue, and a column for each node.
+  [[nodiscard]] Table of(int label) const {
+    Table cues(prompt_cue::count, count_);
     describe_seeds(label, cues);
     describe_distances(label, cues);
     describe_whole(cues);
@@ -226,7 +225,7 @@ class PromptCues {
       alike[node][1] = cues[prompt_cue::other][node] + cues[prompt_cue::outside][node];
       alike[node][2] = cues[prompt_cue::previous][node];
     }
-    scene_.palette.spread(scene_.mosaic, alike.read(), alike.write(), lanes_);
+    scene_.colours.spread(alike.read(), alike.write(), 0, lanes_);
     const float own = mean(cues[prompt_cue::own]);
     const float other = mean(cues[prompt_cue::other]) + mean(cues[prompt_cue::outside]);
     constexpr float none = 1e-7F;  // Without seeds, every colour is average.

@@ -17,19 +17,26 @@ struct Scene {
   Superpixels superpixels;
   Mosaic mosaic;
   Palette palette;
+  Groups colours;  ///< How much of each of the palette's colours each node has.
 
   Scene() = default;
   Scene(ColourPlanes rgb, int superpixel_count, const Context& context = {})
-      : lab(to_lab(std::move(rgb), context)), smooth(blurred(lab, context)) {
+      : lab(to_lab(std::move(rgb), context)) {
     constexpr float compactness = 0.12F;
     constexpr int iterations = 3;
     const int least_area = is_sliver() ? 1 : 6;  // Smaller superpixels have no texture to speak of.
-    context.begin_stage("superpixels", 0.12);
     const int room = larger(1, static_cast<int>(lab.size().area() / least_area));
-    superpixels = slic(lab, {smaller(superpixel_count, room), compactness, iterations}, context);
-    mosaic = Mosaic(superpixels, context);
-    context.begin_stage("palette", 0.25);
-    palette = Palette(lab, mosaic, context);
+    PixelClusters clusters =
+        slic_clusters(lab, {smaller(superpixel_count, room), compactness, iterations}, context);
+    context.together({[&] {
+                        superpixels = connected(std::move(clusters), lab, context);
+                        mosaic = Mosaic(superpixels, context);
+                      },
+                      [&] {
+                        smooth = blurred(lab, context);
+                        palette = Palette(lab, context);
+                      }});
+    colours = palette.histograms(mosaic, context);
   }
 
   /// Too narrow to have shapes, and unlike anything that the model was fitted on.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 
 #include "strokecut/core/buffer.hpp"
@@ -17,6 +16,9 @@ struct Operand {
   const float* data = nullptr;
   std::ptrdiff_t row_step = 0;
   std::ptrdiff_t column_step = 1;
+
+  [[nodiscard]] const float* operator[](int row) const { return data + row * row_step; }
+  [[nodiscard]] Operand from_row(int row) const { return {(*this)[row], row_step, column_step}; }
 };
 
 /// Part of a matrix, to be written.
@@ -25,6 +27,7 @@ struct Rows {
   std::ptrdiff_t step = 0;
 
   [[nodiscard]] float* operator[](int row) const { return data + row * step; }
+  [[nodiscard]] Rows from_row(int row) const { return {(*this)[row], step}; }
   [[nodiscard]] Rows from_column(int column) const { return {data + column, step}; }
   operator Operand() const { return {data, step}; }  // NOLINT(*-explicit-*)
 };
@@ -64,78 +67,11 @@ class Table {
   Buffer<float> values_;
 };
 
-/// A product of `rows` × `depth` and `depth` × `columns`. Rows come in eights, columns in packs.
-struct Shape {
-  int rows = 0;
-  int depth = 0;
-  int columns = 0;
-};
-
-/// What becomes of a product: it replaces the output, does so without its negative entries, or is
-/// added to the output.
-enum class Finish { store, rectify, add };
-
-namespace detail {
-
-/// Calls `action(0)` to `action(Count - 1)` without a loop, so that arrays stay in registers.
-template <int Count, class Action>
-STROKECUT_INLINE void unrolled(const Action& action) {
-  if constexpr (Count > 0) {
-    unrolled<Count - 1>(action);
-    action(Count - 1);
-  }
-}
-
-/// The first `Packs` packs of every row of a product, `Height` rows at a time.
-template <int N, int Height, int Packs>
-STROKECUT_INLINE void multiply_columns(Operand left, Operand right, Shape shape, const float* bias,
-                                       Finish finish, Rows out) {
-  using Floats = simd::Floats<N>;
-  constexpr int pack = simd::pack_size;
-  for (int row = 0; row < shape.rows; row += Height) {
-    std::array<Floats, std::size_t{Height} * Packs> sums;
-    if (bias != nullptr) {
-      unrolled<Height * Packs>(
-          [&](int i) STROKECUT_KERNEL { at(sums, i) = Floats::load(bias + i % Packs * pack); });
-    }
-    const float* factors = left.data + row * left.row_step;
-    const float* values = right.data;
-    for (int k = 0; k < shape.depth; ++k, factors += left.column_step, values += right.row_step) {
-      unrolled<Height * Packs>([&](int i) STROKECUT_KERNEL {
-        at(sums, i) += Floats::load(values + i % Packs * pack) * factors[i / Packs * left.row_step];
-      });
-    }
-    unrolled<Height * Packs>([&](int i) STROKECUT_KERNEL {
-      float* target = out[row + i / Packs] + i % Packs * pack;
-      if (finish == Finish::rectify) {
-        at(sums, i) = larger(at(sums, i), 0.0F);
-      } else if (finish == Finish::add) {
-        at(sums, i) += Floats::load(target);
-      }
-      at(sums, i).store(target);
-    });
-  }
-}
-
-}  // namespace detail
-
-/// left · right, plus `bias` on every row if there is one. `right`'s columns must be adjacent.
-inline void multiply(Operand left, Operand right, Shape shape, const float* bias, Finish finish,
-                     Rows out, simd::Lanes lanes) {
+/// Divides one pack of each row by its own divisor; a row of zeros may have 0.
+inline void divide_rows(Rows rows, const float* divisors, int count, simd::Lanes lanes) {
   simd::dispatch(lanes, [=]<int N>() STROKECUT_KERNEL {
-    const auto columns_from = [&]<int Packs>(int column) STROKECUT_KERNEL {
-      detail::multiply_columns<N, larger(1, N / 2), Packs>(
-          left, {right.data + column, right.row_step}, shape,
-          bias != nullptr ? bias + column : nullptr, finish, out.from_column(column));
-    };
-    int column = 0;
-    if constexpr (N == 16) {  // Only AVX-512 has the registers for two packs of sums in a row.
-      for (; column + 2 * N <= shape.columns; column += 2 * N) {
-        columns_from.template operator()<2>(column);
-      }
-    }
-    for (; column < shape.columns; column += simd::pack_size) {
-      columns_from.template operator()<1>(column);
+    for (int row = 0; row < count; ++row) {
+      (simd::Floats<N>::load(rows[row]) * (1 / larger(divisors[row], 1e-12F))).store(rows[row]);
     }
   });
 }

@@ -30,11 +30,21 @@ struct Layer {
 /// The model's layers, in the order of their weights. examples/train/model.py mirrors them.
 namespace layer {
 
-inline constexpr int rounds = 5;
-inline constexpr Layer edge_hidden = {24, 32, 0};
-inline constexpr Layer edge_out = edge_hidden.then(32, 16);
-inline constexpr Layer node_hidden = edge_out.then(50, 48);
-inline constexpr Layer node_out = node_hidden.then(48, 32);
+inline constexpr int rounds = 4;
+inline constexpr Layer texture_half = {4 * 4 * 3, 16, 0};
+inline constexpr Layer texture_quarter = texture_half.then(3 * 3 * 16, 16);
+inline constexpr Layer texture_eighth = texture_quarter.then(3 * 3 * 16, 16);
+inline constexpr Layer texture_surround = texture_eighth.then(3 * 3 * 16, 16);
+inline constexpr Layer look_cues = texture_surround.then(20, 32);
+inline constexpr Layer look_texture = look_cues.then(48, 32);
+inline constexpr Layer trait_colour = look_texture.then(3, 16);
+inline constexpr Layer trait_look = trait_colour.then(32, 16);
+inline constexpr Layer edge_cues = trait_look.then(24, 32);
+inline constexpr Layer edge_traits = edge_cues.then(16, 32);
+inline constexpr Layer edge_out = edge_traits.then(32, 16);
+inline constexpr Layer node_look = edge_out.then(32, 48);
+inline constexpr Layer node_prompt = node_look.then(30, 48);
+inline constexpr Layer node_out = node_prompt.then(48, 32);
 
 struct Round {
   Layer message, mix, update;
@@ -42,7 +52,7 @@ struct Round {
 
 constexpr Round round(int index) {
   const Layer message = (index == 0 ? node_out : round(index - 1).update).then(32, 48);
-  const Layer mix = message.then(96, 32);
+  const Layer mix = message.then(80, 32);
   return {message, mix, mix.then(32, 32)};
 }
 

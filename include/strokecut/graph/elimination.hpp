@@ -13,11 +13,19 @@
 
 namespace strokecut {
 
+/// An order of a graph's nodes, in three parts. No edge joins the first two.
+struct Dissection {
+  std::vector<int> order;
+  int second_half = 0;  ///< Where it begins in `order`.
+  int separator = 0;
+};
+
 /// Orders the nodes by nested dissection: each half of the picture first, then the line of nodes
 /// between the halves. Eliminating in this order adds O(n log n) edges.
-inline std::vector<int> dissection_order(const RegionGraph& graph, std::span<const Point> places) {
+inline Dissection dissect(const RegionGraph& graph, std::span<const Point> places) {
   constexpr int too_few_to_split = 4;
-  std::vector<int> order(places.size());
+  Dissection whole{std::vector<int>(places.size())};
+  std::vector<int>& order = whole.order;
   std::iota(order.begin(), order.end(), 0);
   Buffer<int> side_of(count_of(order));
   int side = 0;
@@ -44,25 +52,28 @@ inline std::vector<int> dissection_order(const RegionGraph& graph, std::span<con
       return std::none_of(links.begin(), links.end(),
                           [&](const auto& link) { return side_of[link.region] == side; });
     });
+    if (part.size() == order.size()) {
+      whole.second_half = static_cast<int>(middle - part.begin());
+      whole.separator = static_cast<int>(separator - part.begin());
+    }
     open.emplace_back(part.begin(), middle);
     open.emplace_back(middle, separator);
   }
-  return order;
+  return whole;
 }
 
 /// Which later nodes each node is joined to when its turn comes to be eliminated. Nodes are named
 /// by their turn.
-struct Elimination {
-  std::vector<int> node_at;  ///< The graph's node at each turn.
+struct Elimination : Dissection {
   Buffer<int> turn_of;
   Buffer<int> first;       ///< Turn k's entries of `later` are first[k] up to first[k + 1].
   std::vector<int> later;  ///< Rising within each turn.
 
   Elimination() = default;
   Elimination(const RegionGraph& graph, std::span<const Point> places)
-      : node_at(dissection_order(graph, places)), turn_of(count()), first(count() + 1) {
+      : Dissection(dissect(graph, places)), turn_of(count()), first(count() + 1) {
     for (int turn = 0; turn < count(); ++turn) {
-      turn_of[at(node_at, turn)] = turn;
+      turn_of[at(order, turn)] = turn;
     }
     // Row by row: a turn is in the columns on the elimination tree's paths from its neighbours up
     // to itself. The first pass counts the entries, and the second places them.
@@ -74,14 +85,14 @@ struct Elimination {
     for_each_entry(graph, parent, [&](int column, int row) { at(later, next[column]++) = row; });
   }
 
-  [[nodiscard]] int count() const { return count_of(node_at); }
+  [[nodiscard]] int count() const { return count_of(order); }
 
  private:
   template <class Visit>
   void for_each_entry(const RegionGraph& graph, Buffer<int>& parent, const Visit& visit) const {
     Buffer<int> seen_in(count(), -1);
     for (int row = 0; row < count(); ++row) {
-      for (const auto& link : graph.neighbours(at(node_at, row))) {
+      for (const auto& link : graph.neighbours(at(order, row))) {
         for (int column = turn_of[link.region]; column < row && seen_in[column] != row;
              column = parent[column]) {
           seen_in[column] = row;

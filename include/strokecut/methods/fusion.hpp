@@ -1,15 +1,13 @@
 #pragma once
 
-#include <cmath>
-#include <numeric>
 #include <utility>
-#include <vector>
 
 #include "strokecut/fitted/colour_logits.hpp"
 #include "strokecut/fitted/edge_cues.hpp"
 #include "strokecut/fitted/network.hpp"
 #include "strokecut/fitted/pixel_stage.hpp"
 #include "strokecut/fitted/probabilities.hpp"
+#include "strokecut/fitted/texture.hpp"
 #include "strokecut/segmenter.hpp"
 
 namespace strokecut {
@@ -19,7 +17,7 @@ namespace strokecut {
 struct Fusion {
   struct Options {
     /// The model was fitted near this size and margin.
-    Scale scale = {.working_pixels = 50'000, .margin = 0.1};
+    Scale scale = {.margin = 0.1};
     /// More follow finer shapes, and cost in proportion. The model was fitted on 800 to 1,250.
     int superpixels = 1250;
     /// The built-in model, or one fitted on your own images.
@@ -27,27 +25,40 @@ struct Fusion {
   };
 
   struct Prepared : fitted::Scene {
-    fitted::Table node_cues;
-    fitted::DiffusionBank bank;
+    fitted::Table node_cues = {};
+    fitted::Network network = {};
   };
 
-  static Prepared prepare(Canvas canvas, const Options& options, const Context& context) {
-    fitted::Scene scene(std::move(canvas.rgb), options.superpixels, context);
-    context.begin_stage("cues", 0.3);
-    fitted::Table node_cues = fitted::node_cues(scene, context);
-    const fitted::Table edge_cues = fitted::edge_cues(scene, node_cues, context);
+  static Prepared prepare(Canvas canvas, const Options& options, const Context& context = {}) {
+    context.begin_stage("superpixels", 0.1);
+    Prepared scene{{std::move(canvas.rgb), options.superpixels, context}};
+    if (scene.is_sliver()) {
+      scene.node_cues = fitted::node_cues(scene, context);
+      return scene;
+    }
+    context.begin_stage("cues", 0.25);
+    fitted::Table edge_cues;
+    fitted::Table texture;
+    Elimination order;
+    context.together({[&] {
+                        scene.node_cues = fitted::node_cues(scene, context);
+                        edge_cues = fitted::edge_cues(scene, scene.node_cues, context);
+                      },
+                      [&] {
+                        texture = fitted::texture(options.weights, scene.lab, scene.superpixels,
+                                                  scene.mosaic, context);
+                      },
+                      [&] { order = Elimination(scene.mosaic.graph, scene.mosaic.places()); }});
     context.begin_stage("factorise", 0.4);
-    const fitted::Table conductances =
-        fitted::conductances(options.weights, edge_cues, context.lanes);
-    fitted::DiffusionBank bank(scene.mosaic.graph, scene.mosaic.places(), scene.mosaic.mass,
-                               conductances.read(), context.lanes);
-    return {std::move(scene), std::move(node_cues), std::move(bank)};
+    scene.network = fitted::Network(options.weights, scene.mosaic, std::move(order),
+                                    {scene.node_cues, texture, edge_cues}, context);
+    return scene;
   }
 
   static Estimate run(const Prepared& scene, const Prompt& prompt, const Options& options,
-                      const Context& context) {
+                      const Context& context = {}) {
     const fitted::SeedCensus census(scene, prompt);
-    const fitted::Table logits = label_logits(scene, prompt, census, options, context);
+    const fitted::Table logits = label_logits(scene, prompt, census, context);
     context.begin_stage("pixels", 0.6);
     const auto contests = fitted::contests(scene.mosaic, logits, census.seeded);
     const fitted::PixelStage stage{scene,  scene.node_cues, options.weights, prompt,
@@ -64,8 +75,7 @@ struct Fusion {
   /// turn of its own, since it is what no object claims; without one, every contest is counted from
   /// both sides, and so is halved.
   static fitted::Table label_logits(const Prepared& scene, const Prompt& prompt,
-                                    const fitted::SeedCensus& census, const Options& options,
-                                    const Context& context) {
+                                    const fitted::SeedCensus& census, const Context& context) {
     const fitted::PromptCues cues(scene, prompt, census, context.lanes);
     context.begin_stage("diffusion", 0.5);
     fitted::Table logits(prompt.label_count, scene.mosaic.count());
@@ -75,13 +85,12 @@ struct Fusion {
     const float gain = prompt.has_background ? 1.0F : 0.5F;
     context.for_each(prompt.label_count - first, [&](int turn) {
       const int label = first + turn;
-      const fitted::Table table = cues.of(label, scene.node_cues);
+      const fitted::Table table = cues.of(label);
       const Buffer<float> own =
           scene.is_sliver()
               ? fitted::colour_logits(scene.node_cues, census, label, scene.mosaic.count())
-              : fitted::node_logits(options.weights, table,
-                                    {scene.mosaic, scene.palette, scene.bank}, context.serial());
-      for (int node = 0; node < own.size(); ++node) {
+              : scene.network.logits(scene.colours, table, context);
+      for (int node = 0; node < scene.mosaic.count(); ++node) {
         logits[label][node] =
             gain * (own[node] + head_start * table[fitted::prompt_cue::previous][node]);
       }
