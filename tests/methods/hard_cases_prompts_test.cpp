@@ -30,6 +30,12 @@ STROKECUT_METHOD_CASE(plain_regions, "A box or a polygon gives the object in it"
   CHECK(overlap(cutter.run(seeds).labels, object) > 0.97);
 }
 
+TEST_CASE("Fusion finds something in a box round a patch of a larger surface") {
+  const Shape left_part = [](int x, int) { return x < 85; };
+  const Cutter cutter = AnyMethod::of<Fusion>().on(scene(size, left_part, 30));
+  CHECK_FALSE(spans_of(cutter.run(boxed(size, {15, 20, 50, 45})).labels, background).empty());
+}
+
 STROKECUT_METHOD_CASE(whole_image, "In a box round the whole image the border is only a hint") {
   const Seeds seeds = boxed(size, Rect::of(size));
   CHECK(overlap(method.mask(scene(size, object), seeds), object) > 0.95);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -20,6 +22,20 @@ struct Contest {
   [[nodiscard]] std::uint8_t low() const { return smaller(winner, rival); }
   [[nodiscard]] std::uint8_t high() const { return larger(winner, rival); }
 };
+
+/// A box holds an object, however faint. If none of its nodes is likely, all are raised alike until
+/// the likeliest is.
+inline void insist_on_object(const SeedCensus& census, int count, float* logits) {
+  constexpr float likely = 2;
+  std::optional<float> highest;
+  for (int node = 0; node < count; ++node) {
+    if (census.seeded[0][node] < 0.5F) {
+      highest = larger(highest.value_or(logits[node]), logits[node]);
+    }
+  }
+  const float rise = larger(likely - highest.value_or(likely), 0.0F);
+  std::for_each_n(logits, count, [rise](float& logit) { logit += rise; });
+}
 
 /// `logits` and `seeded` have a row for each label. A node's rival is the best of the labels that
 /// come close in it, that have seeds in it, or that win a neighbour while it is not quite sure.

@@ -95,6 +95,9 @@ struct Fusion {
             gain * (own[node] + head_start * table[fitted::prompt_cue::previous][node]);
       }
     });
+    if (prompt.has_background && prompt.previous.empty() && !has_label(prompt.seeds, 1)) {
+      fitted::insist_on_object(census, scene.mosaic.count(), logits[1]);
+    }
     return logits;
   }
 };
