@@ -30,9 +30,9 @@ STROKECUT_METHOD_CASE(plain_regions, "A box or a polygon gives the object in it"
   CHECK(overlap(cutter.run(seeds).labels, object) > 0.97);
 }
 
-TEST_CASE("Fusion finds something in a box round a patch of a larger surface") {
-  const Shape left_part = [](int x, int) { return x < 85; };
-  const Cutter cutter = AnyMethod::of<Fusion>().on(scene(size, left_part, 30));
+TEST_CASE("Fusion finds something in a box that holds only parts of larger surfaces") {
+  const Shape left_part = [](int x, int) { return x < 40; };
+  const Cutter cutter = AnyMethod::of<Fusion>().on(scene(size, left_part, 6));
   CHECK_FALSE(spans_of(cutter.run(boxed(size, {15, 20, 50, 45})).labels, background).empty());
 }
 
