@@ -104,7 +104,7 @@ def clip_art(rng: Rng) -> Photo:
 def like_shapes(rng: Rng) -> Photo:
     """A few shapes of one colour, which together are the object."""
     scene, colour = blank(any_colour(rng), rng), any_colour(rng)
-    size, roughness = np.array(scene.truth.shape[::-1]), rng.choice([0, 0.1, 0.3])
+    size, roughness = np.array(scene.truth.shape[::-1]), float(rng.choice([0, 0.1, 0.3]))
     for _ in range(rng.integers(2, 5)):
         place, radius = size * rng.uniform(0.18, 0.82, 2), size.min() * rng.uniform(0.07, 0.22)
         fill(scene, blob(place, radius, roughness, rng), colour, 1)
