@@ -24,7 +24,7 @@ function(strokecut_add_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-strokecut_add_tests(core FOLDERS core scale)
+strokecut_add_tests(core FOLDERS core runtime image prompt pipeline)
 
 strokecut_add_tests(diffusion FOLDERS graph clustering prior diffusion)
 
@@ -32,7 +32,7 @@ strokecut_add_tests(regions FOLDERS superpixel connectedness)
 
 strokecut_add_tests(maxflow FOLDERS maxflow)
 
-strokecut_add_tests(methods FOLDERS methods fitted)
+strokecut_add_tests(methods FOLDERS methods methods/fusion nn)
 
 strokecut_add_tests(output FOLDERS output metrics)
 

@@ -2,8 +2,8 @@
 
 #include <opencv2/core.hpp>
 
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/seeds.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/prompt/seeds.hpp"
 
 namespace strokecut::benchmark {
 

@@ -10,7 +10,7 @@
 #include "benchmark/commands.hpp"
 #include "benchmark/measure.hpp"
 #include "benchmark/opencv_peer.hpp"
-#include "strokecut/core/lab.hpp"
+#include "strokecut/image/lab.hpp"
 #include "strokecut/io.hpp"
 #include "strokecut/superpixel/slic.hpp"
 

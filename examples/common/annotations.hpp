@@ -5,7 +5,7 @@
 #include <string>
 
 #include "common/json.hpp"
-#include "strokecut/core/labels.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut::app {
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/fitted/weights.hpp"
+#include "strokecut/methods/fusion/weights.hpp"
 #include "strokecut/segmenter.hpp"
 
 namespace strokecut::app {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/result.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/result.hpp"
 
 namespace strokecut::app {
 

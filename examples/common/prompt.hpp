@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "common/methods.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/seeds.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/io/scribbles.hpp"
+#include "strokecut/prompt/seeds.hpp"
 
 namespace strokecut::app {
 

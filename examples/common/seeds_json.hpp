@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "strokecut/core/seeds.hpp"
+#include "strokecut/prompt/seeds.hpp"
 
 namespace strokecut::app {
 

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "common/jobs.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/labels.hpp"
-#include "strokecut/core/seeds.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/metrics/overlap.hpp"
+#include "strokecut/prompt/labels.hpp"
+#include "strokecut/prompt/seeds.hpp"
 
 namespace strokecut::app {
 

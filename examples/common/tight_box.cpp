@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "strokecut/core/bilinear.hpp"
+#include "strokecut/image/bilinear.hpp"
 
 namespace strokecut::app {
 namespace {

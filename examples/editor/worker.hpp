@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "strokecut/core/monitor.hpp"
+#include "strokecut/runtime/monitor.hpp"
 
 namespace strokecut::editor {
 

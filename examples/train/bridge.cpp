@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <memory>
 
-#include "strokecut/core/read_colours.hpp"
-#include "strokecut/fitted/contest.hpp"
-#include "strokecut/fitted/edge_cues.hpp"
-#include "strokecut/fitted/network.hpp"
-#include "strokecut/fitted/pixel_cues.hpp"
-#include "strokecut/scale/correction.hpp"
+#include "strokecut/image/read_colours.hpp"
+#include "strokecut/methods/fusion/contest.hpp"
+#include "strokecut/methods/fusion/edge_cues.hpp"
+#include "strokecut/methods/fusion/network.hpp"
+#include "strokecut/methods/fusion/pixel_cues.hpp"
+#include "strokecut/pipeline/correction.hpp"
 
 namespace {
 

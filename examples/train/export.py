@@ -13,7 +13,8 @@ from torch import Tensor
 from bridge import EDGE_CUES, LANES, NODE_CUES, PIXEL_CUES, PROMPT_CUES, Picture
 from model import Model, kinds
 
-SIDE, SQUARE, COLOURS = 4, 5, 3  # Of the board that tests/fitted/network_test.cpp builds too.
+# Of the board that tests/methods/fusion/network_test.cpp builds too.
+SIDE, SQUARE, COLOURS = 4, 5, 3
 
 
 def spelled(numbers: Iterable[float], suffix: str = "") -> str:
@@ -90,8 +91,12 @@ def reference_answers(model: Model) -> dict[str, list[float]]:
 def write_headers(model: Model, project: Path) -> None:
     weights = {"default_weights": list(model.numbers())}
     write_header(
-        project / "include/strokecut/fitted/default_weights.hpp", "strokecut::fitted", weights
+        project / "include/strokecut/methods/fusion/default_weights.hpp",
+        "strokecut::fitted",
+        weights,
     )
     write_header(
-        project / "tests/fitted/trainer_answers.hpp", "strokecut::test", reference_answers(model)
+        project / "tests/methods/fusion/trainer_answers.hpp",
+        "strokecut::test",
+        reference_answers(model),
     )

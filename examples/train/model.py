@@ -1,4 +1,4 @@
-"""Fusion's model in PyTorch. It mirrors the headers in include/strokecut/fitted."""
+"""Fusion's model in PyTorch. It mirrors the headers in include/strokecut/methods/fusion."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

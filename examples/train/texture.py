@@ -1,4 +1,4 @@
-"""The convolutions that describe texture and shape. They mirror fitted/texture.hpp."""
+"""The convolutions that describe texture and shape. They mirror methods/fusion/texture.hpp."""
 
 import cv2
 import torch

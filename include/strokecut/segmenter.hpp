@@ -6,15 +6,15 @@
 #include <string>
 #include <utility>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/error.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/method.hpp"
-#include "strokecut/core/read_colours.hpp"
-#include "strokecut/core/result.hpp"
-#include "strokecut/core/seeds.hpp"
-#include "strokecut/core/survey.hpp"
-#include "strokecut/scale/pipeline.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/image/read_colours.hpp"
+#include "strokecut/image/survey.hpp"
+#include "strokecut/method.hpp"
+#include "strokecut/pipeline/pipeline.hpp"
+#include "strokecut/prompt/seeds.hpp"
+#include "strokecut/result.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 

@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "maxflow/oracle.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/random.hpp"
+#include "strokecut/prompt/labels.hpp"
 #include "support/catch.hpp"
 
 namespace strokecut::test {

@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-#include "strokecut/core/image.hpp"
+#include "strokecut/image/image.hpp"
 
 namespace strokecut::test {
 

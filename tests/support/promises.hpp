@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "strokecut/core/result.hpp"
+#include "strokecut/result.hpp"
 
 namespace strokecut::test {
 

@@ -8,10 +8,10 @@
 #include <functional>
 #include <vector>
 
-#include "strokecut/core/context.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/random.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/prompt/labels.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut::test {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "strokecut/core/method.hpp"
+#include "strokecut/method.hpp"
 
 namespace strokecut::test {
 

@@ -13,10 +13,10 @@
 #include <vector>
 
 #include "strokecut/clustering/kmeans.hpp"
-#include "strokecut/core/context.hpp"
-#include "strokecut/core/for_each_pack.hpp"
 #include "strokecut/core/plane.hpp"
-#include "strokecut/core/simd_math.hpp"
+#include "strokecut/runtime/context.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
+#include "strokecut/runtime/simd_math.hpp"
 
 namespace strokecut {
 

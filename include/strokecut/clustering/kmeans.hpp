@@ -11,10 +11,10 @@
 #include <string>
 #include <vector>
 
-#include "strokecut/core/colour_pack.hpp"
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/random.hpp"
+#include "strokecut/runtime/colour_pack.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 

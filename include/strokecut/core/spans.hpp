@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "strokecut/core/geometry.hpp"
-#include "strokecut/core/labels.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
 

@@ -17,9 +17,9 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/for_each_pack.hpp"
-#include "strokecut/core/method.hpp"
+#include "strokecut/method.hpp"
 #include "strokecut/prior/label_planes.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
 
 namespace strokecut {
 

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <utility>
 
-#include "strokecut/core/for_each_pack.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
 #include "strokecut/graph/stencil.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
 
 namespace strokecut {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "strokecut/core/method.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/method.hpp"
 
 namespace strokecut {
 

@@ -7,7 +7,7 @@
 
 #include "strokecut/core/error.hpp"
 #include "strokecut/core/geometry.hpp"
-#include "strokecut/core/simd.hpp"
+#include "strokecut/runtime/simd.hpp"
 
 namespace strokecut {
 

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
-#include "strokecut/core/simd_math.hpp"
+#include "strokecut/runtime/context.hpp"
+#include "strokecut/runtime/simd_math.hpp"
 
 namespace strokecut {
 

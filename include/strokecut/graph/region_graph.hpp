@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstddef>
 
-#include "strokecut/core/simd.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
+#include "strokecut/runtime/simd.hpp"
 
 namespace strokecut {
 

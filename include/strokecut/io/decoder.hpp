@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "strokecut/core/image.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/io/input.hpp"
 #include "strokecut/io/jpeg_segments.hpp"
 #include "strokecut/io/orientation.hpp"

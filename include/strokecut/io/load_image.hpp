@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "strokecut/core/image.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/io/decoder.hpp"
 
 namespace strokecut {

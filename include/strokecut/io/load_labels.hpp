@@ -4,12 +4,12 @@
 
 #include <filesystem>
 
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/labels.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/io/decoder.hpp"
 #include "strokecut/io/load_image.hpp"
 #include "strokecut/io/scribbles.hpp"
 #include "strokecut/io/stored_pixels.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "strokecut/core/image.hpp"
+#include "strokecut/image/image.hpp"
 
 namespace strokecut::detail {
 

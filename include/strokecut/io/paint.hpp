@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstdint>
 
-#include "strokecut/core/image.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/image/image.hpp"
 
 namespace strokecut::detail {
 

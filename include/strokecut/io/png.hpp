@@ -12,7 +12,7 @@
 #include <string_view>
 #include <utility>
 
-#include "strokecut/core/image.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/io/input.hpp"
 #include "strokecut/io/output_file.hpp"
 #include "strokecut/io/stored_layout.hpp"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "strokecut/core/image.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/io/input.hpp"
 #include "strokecut/io/stored_layout.hpp"
 

@@ -8,12 +8,12 @@
 #include <filesystem>
 #include <vector>
 
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
-#include "strokecut/core/survey.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/image/survey.hpp"
 #include "strokecut/io/output_file.hpp"
 #include "strokecut/io/png.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
 namespace detail {

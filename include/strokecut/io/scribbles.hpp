@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "strokecut/core/image.hpp"
 #include "strokecut/core/spans.hpp"
-#include "strokecut/core/survey.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/image/survey.hpp"
 #include "strokecut/io/brush_colours.hpp"
 #include "strokecut/io/paint.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "strokecut/core/image.hpp"
+#include "strokecut/image/image.hpp"
 
 namespace strokecut::detail {
 

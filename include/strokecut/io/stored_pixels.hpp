@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/labels.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut::detail {
 

@@ -11,12 +11,12 @@
 #include <string>
 #include <vector>
 
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/limits.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
 #include "strokecut/maxflow/capacity.hpp"
 #include "strokecut/maxflow/grid_network.hpp"
 #include "strokecut/maxflow/wave_solver.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "strokecut/core/simd.hpp"
 #include "strokecut/maxflow/wave_solver.hpp"
+#include "strokecut/runtime/simd.hpp"
 
 namespace strokecut::detail {
 

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "strokecut/core/buffer.hpp"
-#include "strokecut/core/context.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut::detail {
 

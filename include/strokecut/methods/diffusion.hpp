@@ -6,16 +6,16 @@
 #include <optional>
 #include <utility>
 
-#include "strokecut/core/lab.hpp"
-#include "strokecut/core/method.hpp"
 #include "strokecut/diffusion/diffuse.hpp"
 #include "strokecut/diffusion/grid_walk.hpp"
 #include "strokecut/diffusion/islands.hpp"
+#include "strokecut/image/lab.hpp"
+#include "strokecut/method.hpp"
 #include "strokecut/methods/diffusion/flip_problem.hpp"
 #include "strokecut/prior/colour_prior.hpp"
 #include "strokecut/prior/geodesic_prior.hpp"
-#include "strokecut/prior/guess_seeds.hpp"
 #include "strokecut/prior/paired_prior.hpp"
+#include "strokecut/prompt/guess_seeds.hpp"
 #include "strokecut/segmenter.hpp"
 
 namespace strokecut {

@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "strokecut/fitted/colour_logits.hpp"
-#include "strokecut/fitted/edge_cues.hpp"
-#include "strokecut/fitted/network.hpp"
-#include "strokecut/fitted/pixel_stage.hpp"
-#include "strokecut/fitted/probabilities.hpp"
-#include "strokecut/fitted/texture.hpp"
+#include "strokecut/methods/fusion/colour_logits.hpp"
+#include "strokecut/methods/fusion/edge_cues.hpp"
+#include "strokecut/methods/fusion/network.hpp"
+#include "strokecut/methods/fusion/pixel_stage.hpp"
+#include "strokecut/methods/fusion/probabilities.hpp"
+#include "strokecut/methods/fusion/texture.hpp"
 #include "strokecut/segmenter.hpp"
 
 namespace strokecut {

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <vector>
 
-#include "strokecut/core/labels.hpp"
 #include "strokecut/metrics/nearest_site.hpp"
 #include "strokecut/metrics/overlap.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
 namespace detail {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "strokecut/core/error.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
 namespace detail {

@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <utility>
 
-#include "strokecut/core/context.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/survey.hpp"
-#include "strokecut/core/value_range.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/image/survey.hpp"
+#include "strokecut/image/value_range.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 namespace detail {

@@ -12,13 +12,13 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/context.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
-#include "strokecut/core/survey.hpp"
+#include "strokecut/image/image.hpp"
+#include "strokecut/image/survey.hpp"
 #include "strokecut/output/display.hpp"
 #include "strokecut/output/matte_solver.hpp"
+#include "strokecut/prompt/labels.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 

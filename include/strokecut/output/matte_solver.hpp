@@ -15,8 +15,8 @@
 
 #include "strokecut/core/buffer.hpp"
 #include "strokecut/core/plane.hpp"
-#include "strokecut/core/simd.hpp"
-#include "strokecut/core/simd_math.hpp"
+#include "strokecut/runtime/simd.hpp"
+#include "strokecut/runtime/simd_math.hpp"
 
 namespace strokecut::detail {
 

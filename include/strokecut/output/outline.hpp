@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/context.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/prompt/labels.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 

@@ -5,11 +5,11 @@
 #include <array>
 #include <cstdint>
 
-#include "strokecut/core/context.hpp"
-#include "strokecut/core/image.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/image/image.hpp"
 #include "strokecut/output/display.hpp"
+#include "strokecut/prompt/labels.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/labels.hpp"
+#include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
 

@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <utility>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
+#include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
 

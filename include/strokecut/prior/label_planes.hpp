@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "strokecut/core/for_each_pack.hpp"
-#include "strokecut/core/labels.hpp"
 #include "strokecut/core/plane.hpp"
-#include "strokecut/core/simd_math.hpp"
+#include "strokecut/prompt/labels.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
+#include "strokecut/runtime/simd_math.hpp"
 
 namespace strokecut {
 

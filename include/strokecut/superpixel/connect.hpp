@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/runtime/context.hpp"
 #include "strokecut/superpixel/superpixels.hpp"
 
 namespace strokecut {

@@ -13,9 +13,9 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/context.hpp"
 #include "strokecut/core/plane.hpp"
-#include "strokecut/core/simd_math.hpp"
+#include "strokecut/runtime/context.hpp"
+#include "strokecut/runtime/simd_math.hpp"
 #include "strokecut/superpixel/connect.hpp"
 #include "strokecut/superpixel/superpixels.hpp"
 

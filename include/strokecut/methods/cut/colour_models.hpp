@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "strokecut/clustering/gaussian_mixture.hpp"
-#include "strokecut/core/for_each_pack.hpp"
 #include "strokecut/methods/cut/cut_options.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
 
 namespace strokecut::detail {
 

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/method.hpp"
-#include "strokecut/core/simd_math.hpp"
+#include "strokecut/method.hpp"
+#include "strokecut/runtime/simd_math.hpp"
 
 namespace strokecut::detail {
 

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/lab.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
 #include "strokecut/graph/region_graph.hpp"
+#include "strokecut/image/lab.hpp"
 #include "strokecut/maxflow/grid_cut.hpp"
 #include "strokecut/methods/cut/cut_options.hpp"
 #include "strokecut/superpixel/region_statistics.hpp"

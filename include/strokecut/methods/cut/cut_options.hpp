@@ -5,7 +5,7 @@
 
 #include "strokecut/clustering/gaussian_mixture.hpp"
 #include "strokecut/core/limits.hpp"
-#include "strokecut/core/method.hpp"
+#include "strokecut/method.hpp"
 #include "strokecut/superpixel/slic.hpp"
 
 namespace strokecut {

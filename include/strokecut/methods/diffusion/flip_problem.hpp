@@ -8,13 +8,13 @@
 #include <utility>
 #include <vector>
 
-#include "strokecut/core/bilinear.hpp"
 #include "strokecut/core/grid.hpp"
-#include "strokecut/core/method.hpp"
+#include "strokecut/image/bilinear.hpp"
+#include "strokecut/method.hpp"
+#include "strokecut/pipeline/shrink_seeds.hpp"
 #include "strokecut/prior/colour_prior.hpp"
 #include "strokecut/prior/geodesic.hpp"
 #include "strokecut/prior/label_planes.hpp"
-#include "strokecut/scale/shrink_seeds.hpp"
 
 namespace strokecut::detail {
 

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <vector>
+
+#include "strokecut/method.hpp"
+#include "strokecut/methods/fusion/scene.hpp"
+#include "strokecut/nn/table.hpp"
+
+namespace strokecut::fitted {
+
+/// A row for each label: the share of each node's pixels that have it in `labels`. Pixels with the
+/// value `usual` are not visited, so it is best the commonest; if it is a label, it gets the rest.
+inline Table label_shares(const Scene& scene, const BytePlane& labels, int label_count,
+                          std::uint8_t usual = unmarked) {
+  const int count = scene.mosaic.count();
+  Table shares(label_count, count);
+  if (labels.empty()) {
+    return shares;
+  }
+  Buffer<int> pixels(std::ptrdiff_t{label_count} * count);
+  for (int y = 0; y < labels.height(); ++y) {
+    const std::uint8_t* row = labels.row(y);
+    const std::int32_t* nodes = scene.superpixels.labels.row(y);
+    for (int x = 0, end = 0; x < labels.width(); x = end) {
+      end = end_of_stretch(row, x, labels.width());
+      if (row[x] != usual) {
+        int* tally = &pixels[std::ptrdiff_t{row[x]} * count];
+        std::for_each(nodes + x, nodes + end, [tally](int node) { ++tally[node]; });
+      }
+    }
+  }
+  for (int node = 0; node < count; ++node) {
+    float rest = 1;
+    for (int label = 0; label < label_count; ++label) {
+      shares[label][node] =
+          static_cast<float>(pixels[label * count + node]) / scene.mosaic.area(node);
+      rest -= shares[label][node];
+    }
+    if (usual < label_count) {
+      shares[usual][node] = rest;
+    }
+  }
+  return shares;
+}
+
+/// For each label, the pixels on the outline of its seeds, in reading order. The nearest seed to an
+/// unmarked pixel is one of them.
+inline std::vector<std::vector<Point>> seed_outlines(const BytePlane& seeds, int label_count) {
+  std::vector<std::vector<Point>> outlines(static_cast<std::size_t>(label_count));
+  const int width = seeds.width();
+  for (int y = 0; y < seeds.height(); ++y) {
+    const std::uint8_t* row = seeds.row(y);
+    const std::uint8_t* above = seeds.row(larger(y - 1, 0));
+    const std::uint8_t* below = seeds.row(smaller(y + 1, seeds.height() - 1));
+    for (int begin = 0, end = 0; begin < width; begin = end) {
+      end = end_of_stretch(row, begin, width);
+      const std::uint8_t label = row[begin];
+      for (int x = begin; label != unmarked && x < end;) {
+        const bool at_end = (x == begin && x > 0) || (x == end - 1 && end < width);
+        if (at_end || above[x] != label || below[x] != label) {
+          outlines[label].push_back({x++, y});
+        } else {  // Skip the inside.
+          x = larger(x + 1,
+                     smaller(end_of_stretch(above, x, end - 1), end_of_stretch(below, x, end - 1)));
+        }
+      }
+    }
+  }
+  return outlines;
+}
+
+/// A prompt, counted by label and node.
+struct SeedCensus {
+  Table seeded, drawn, previous, corrected;  ///< As label_shares(); `drawn` has rows 0 and 1.
+  std::vector<std::vector<Point>> outlines;
+
+  SeedCensus(const Scene& scene, const Prompt& prompt)
+      : seeded(label_shares(scene, prompt.seeds, prompt.label_count)),
+        drawn(label_shares(scene, prompt.drawn, 2, 0)),
+        previous(label_shares(scene, prompt.previous, prompt.label_count, 0)),
+        corrected(label_shares(scene, prompt.corrections, prompt.label_count)),
+        outlines(seed_outlines(prompt.seeds, prompt.label_count)) {}
+};
+
+}  // namespace strokecut::fitted

@@ -1,0 +1,152 @@
+#pragma once
+
+// What makes a correction local, for every method: of all that a method would now change, only the
+// patches that a contradicting seed touches are changed, and only to that seed's label.
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <vector>
+
+#include "strokecut/core/grid.hpp"
+#include "strokecut/core/spans.hpp"
+#include "strokecut/method.hpp"
+#include "strokecut/pipeline/constraints.hpp"
+#include "strokecut/pipeline/shrink_seeds.hpp"
+#include "strokecut/result.hpp"
+
+namespace strokecut {
+
+/// Whether the new prompt keeps all of the old one. If not, the old mask has lost its grounds.
+inline bool only_adds(const Provenance& before, const Constraints& now) {
+  return before.seeds.region() == now.seeds.region() && before.ids.size() > 1 &&
+         without(before.seeds.marked(), now.seeds.marked()).empty() &&
+         std::includes(now.ids.begin(), now.ids.end(), before.ids.begin(), before.ids.end());
+}
+
+/// The pixels of `spans` that have another label in `labels`. Spans that are also in `settled` are
+/// known to agree, and are not read.
+inline Spans contradictions(const Spans& spans, const Spans& settled, const LabelMap& labels) {
+  Spans fresh;
+  std::set_difference(spans.begin(), spans.end(), settled.begin(), settled.end(),
+                      std::back_inserter(fresh));
+  Spans wrong;
+  for (const Span& span : fresh) {
+    for (int x = span.begin, end = 0; x < span.end; x = end) {
+      end = end_of_stretch(labels.indices().row(span.y), x, span.end);
+      if (labels(x, span.y) != span.label) {
+        wrong.push_back({span.y, x, end, span.label});
+      }
+    }
+  }
+  return wrong;
+}
+
+/// Makes `prompt` that of a correction, in which `wrong` are the seeds that `previous` contradicts.
+inline void add_correction(Prompt& prompt, const Constraints& constraints, const Grid& grid,
+                           const LabelMap& previous, const Spans& wrong) {
+  prompt.previous = shrink_labels(previous, constraints, grid);
+  prompt.corrections = BytePlane(grid.size, unmarked);
+  for_each_span(wrong, grid.window, [&](const Span& span) {
+    paint_touched(grid, span, constraints.index_of(span.label), prompt.corrections);
+    paint_touched(grid, span, constraints.index_of(span.label), prompt.seeds);
+  });
+}
+
+/// The cells to change, with their new labels; `unmarked` elsewhere.
+inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& proposed) {
+  BytePlane patches = prompt.corrections;
+  const Rect all = Rect::of(patches.size());
+  std::vector<Point> open;
+  for (int y = 0; y < all.height; ++y) {
+    for (int x = 0, end = 0; x < all.width; x = end) {
+      end = end_of_stretch(patches.row(y), x, all.width);
+      for (; x < end && patches(x, y) != unmarked; ++x) {
+        open.push_back({x, y});
+      }
+    }
+  }
+  while (!open.empty()) {
+    const Point cell = open.back();
+    open.pop_back();
+    for (const Point step : {Point{1, 0}, Point{-1, 0}, Point{0, 1}, Point{0, -1}}) {
+      const Point next = cell + step;
+      if (all.contains(next) && patches(next) == unmarked && proposed(next) == patches(cell) &&
+          prompt.previous(next) != proposed(next)) {
+        patches(next) = patches(cell);
+        open.push_back(next);
+      }
+    }
+  }
+  return patches;
+}
+
+/// A plane for each of `ids`: the probabilities from `before`, which is on the same grid, but the
+/// estimate's in the `patches`, if there are any.
+inline std::vector<Plane<float>> corrected_probabilities(const Provenance& before,
+                                                         const BytePlane& patches,
+                                                         const Estimate& estimate,
+                                                         const std::vector<Label>& ids) {
+  std::vector<Plane<float>> planes;
+  for (const Label id : ids) {
+    const auto earlier = std::find(before.ids.begin(), before.ids.end(), id) - before.ids.begin();
+    planes.push_back(earlier < count_of(before.ids) ? at(before.probabilities, earlier)
+                                                    : Plane<float>(before.grid.size));
+  }
+  for (int y = 0; y < patches.height(); ++y) {
+    for (int x = 0, end = 0; x < patches.width(); x = end) {
+      end = end_of_stretch(patches.row(y), x, patches.width());
+      for (int label = 0; patches(x, y) != unmarked && label < count_of(planes); ++label) {
+        float* out = &at(planes, label)(x, y);
+        if (estimate.probabilities.empty()) {
+          std::fill_n(out, end - x, patches(x, y) == label ? 1.0F : 0.0F);
+        } else {
+          std::copy_n(&at(estimate.probabilities, label)(x, y), end - x, out);
+        }
+      }
+    }
+  }
+  return planes;
+}
+
+/// Widens the patches, which lie within `cells`, by one cell.
+inline void widen(BytePlane& patches, Rect cells) {
+  const Rect area = intersection(cells.grown(1), Rect::of(patches.size()));
+  for (const Point step : {Point{1, 0}, Point{0, 1}}) {
+    const BytePlane before = patches.crop(area);
+    for (int y = 0; y + step.y < area.height; ++y) {
+      const std::uint8_t* first = before.row(y);
+      const std::uint8_t* second = &before(step.x, y + step.y);
+      std::uint8_t* first_out = &patches(area.x, area.y + y);
+      std::uint8_t* second_out = &patches(area.corner() + step + Point{0, y});
+      for (int x = 0; x + step.x < area.width; ++x) {
+        first_out[x] = first_out[x] == unmarked ? second[x] : first_out[x];
+        second_out[x] = second_out[x] == unmarked ? first[x] : second_out[x];
+      }
+    }
+  }
+}
+
+/// The pixels of `part` at which `proposed`, which holds just that part, has their patch's label.
+inline Spans pixels_of_patches(const BytePlane& patches, const Grid& grid, Rect part,
+                               const BytePlane& proposed, const Constraints& constraints) {
+  Spans spans;
+  const Rect cells = grid.cells_of(part);
+  for (int y = part.y; y < part.bottom(); ++y) {
+    const std::uint8_t* row = patches.row(grid.row_at(y));
+    const std::uint8_t* pixels = proposed.row(y - part.y);
+    for (int cell = cells.x, next = 0; cell < cells.right(); cell = next) {
+      next = end_of_stretch(row, cell, cells.right());
+      const int right = row[cell] == unmarked ? 0 : grid.left(next) - part.x;
+      for (int x = grid.left(cell) - part.x, end = 0; x < right; x = end) {
+        end = end_of_stretch(pixels, x, right);
+        if (pixels[x] == row[cell]) {
+          spans.push_back({y, part.x + x, part.x + end, constraints.ids[row[cell]]});
+        }
+      }
+    }
+  }
+  return spans;
+}
+
+}  // namespace strokecut

@@ -1,0 +1,93 @@
+#pragma once
+
+// Which part of the image to work on.
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <optional>
+
+#include "strokecut/core/grid.hpp"
+#include "strokecut/core/spans.hpp"
+#include "strokecut/method.hpp"
+#include "strokecut/pipeline/constraints.hpp"
+#include "strokecut/result.hpp"
+
+namespace strokecut {
+
+/// `rect` with `share` of its mean side added all round, and no less than a few pixels.
+inline Rect with_margin(Rect rect, double share, Size image) {
+  constexpr double least = 8;
+  const double side = std::sqrt(static_cast<double>(rect.size().area()));
+  const double margin = std::clamp<double>(share * side, least, max_coordinate);
+  return intersection(rect.grown(static_cast<int>(margin)), Rect::of(image));
+}
+
+/// All that is not yet known to be background, with the margin: a region and the object marks
+/// outside it, or a trimap's object and band.
+inline Rect window_for(const Constraints& constraints, const Scale& scale) {
+  const Size size = constraints.seeds.size();
+  if (!constraints.has_background() || !scale.margin) {
+    return Rect::of(size);
+  }
+  Spans known;
+  std::copy_if(constraints.fixed.begin(), constraints.fixed.end(), std::back_inserter(known),
+               [](const Span& span) { return span.label == background; });
+  const Rect open = bounds_of(without(spans_of(Rect::of(size), foreground), known));
+  return with_margin(open, *scale.margin, size);
+}
+
+/// The rectangle round the entries in `part` of a plane that are not `ignored`.
+inline Rect bounds_of(const BytePlane& plane, Rect part, std::uint8_t ignored) {
+  Rect bounds;
+  for (int y = part.y; y < part.bottom(); ++y) {
+    for (int x = part.x, end = 0; x < part.right(); x = end) {
+      end = end_of_stretch(plane.row(y), x, part.right());
+      if (plane(x, y) != ignored) {
+        bounds = hull(bounds, Rect::from_edges(x, y, end, y + 1));
+      }
+    }
+  }
+  return bounds;
+}
+
+inline Rect bounds_of(const BytePlane& plane, std::uint8_t ignored) {
+  return bounds_of(plane, Rect::of(plane.size()), ignored);
+}
+
+/// A closer window for an object at `object` that is lost in the cells of `grid`, if it is.
+inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Scale& scale,
+                                         Size image) {
+  constexpr double margin = 0.5;
+  const Rect closer = intersection(with_margin(object, margin, image), grid.window);
+  const double share =
+      static_cast<double>(closer.size().area()) / static_cast<double>(grid.window.size().area());
+  if (object.empty() || closer.empty() || share >= scale.zoom_below) {
+    return std::nullopt;
+  }
+  return closer;
+}
+
+/// For a correction: the earlier result's grid, whose image work is cached, unless the object has
+/// outgrown it.
+inline Grid correction_grid(const Constraints& constraints, const Result& previous,
+                            const Scale& scale) {
+  const Size size = previous.labels.size();
+  const Grid whole = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
+  if (!constraints.has_background()) {
+    return whole;
+  }
+  const Rect marks = bounds_of(constraints.seeds.marked(), background);
+  if (previous.provenance) {
+    const Rect window = previous.provenance->grid.window;
+    const Rect needed =
+        marks.empty() ? window : intersection(with_margin(marks, 0, size), whole.window);
+    return hull(window, needed) == window ? Grid::with_cells(window, scale.working_pixels) : whole;
+  }
+  const Rect mask =
+      bounds_of(previous.labels.indices(), previous.labels.index_of(background).value_or(unmarked));
+  const auto closer = closer_window(whole, hull(mask, marks), scale, size);
+  return closer && !mask.empty() ? Grid::with_cells(*closer, scale.working_pixels) : whole;
+}
+
+}  // namespace strokecut
