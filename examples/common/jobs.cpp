@@ -114,7 +114,7 @@ std::vector<Job> load_jobs(const std::filesystem::path& list) {
   const std::string text = load_text(list, max_job_list_megabytes, [&](std::string_view block) {
     check_row_count(lines += std::count(block.begin(), block.end(), '\n'));
   });
-  return detail::reading(list, [&] { return parse_jobs(text, list.parent_path()); });
+  return reading(list, [&] { return parse_jobs(text, list.parent_path()); });
 }
 
 }  // namespace strokecut::app

@@ -55,7 +55,7 @@ Json parse_json(std::string_view text) {
 
 Json load_json(const std::filesystem::path& path, std::size_t most_megabytes) {
   const std::string text = load_text(path, most_megabytes, DepthCheck());
-  return detail::reading(path, [&] { return parse_shallow(text); });
+  return reading(path, [&] { return parse_shallow(text); });
 }
 
 void save_json(const std::filesystem::path& path, const Json& value) {

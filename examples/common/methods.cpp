@@ -71,8 +71,8 @@ std::string method_list() {
 void MethodChoice::check() const { checked_entry(*this); }
 
 fitted::Weights load_weights(const std::filesystem::path& path) {
-  return detail::reading(path, [&] {
-    std::ifstream text = detail::open_input(path);
+  return reading(path, [&] {
+    std::ifstream text = open_input(path);
     return fitted::Weights::read(text);
   });
 }

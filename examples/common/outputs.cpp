@@ -105,18 +105,10 @@ std::vector<std::filesystem::path> output_files(const OutputKind& kind,
 void check_writable(const std::filesystem::path& file) {
   const std::set<std::string> other_formats = {".jpg", ".jpeg", ".bmp", ".tga",  ".pgm", ".ppm",
                                                ".pnm", ".gif",  ".tif", ".tiff", ".webp"};
-  const auto refuse = [&](const std::string& cause) {
-    throw Error("cannot write " + file.string() + ": " + cause);
-  };
-  std::error_code ignored;
   if (other_formats.contains(lower_case(file.extension().string()))) {
-    refuse("images are written as PNG, so name it .png");
-  } else if (std::filesystem::is_directory(file, ignored)) {
-    refuse("it is a folder");
-  } else if (!std::filesystem::is_directory(std::filesystem::absolute(file).parent_path(),
-                                            ignored)) {
-    refuse("there is no folder " + file.parent_path().string());
+    throw Error("cannot write " + file.string() + ": images are written as PNG, so name it .png");
   }
+  OutputFile::check(file);
 }
 
 void write_output(const OutputKind& kind, const std::filesystem::path& path,

@@ -192,7 +192,7 @@ void save_seeds(const std::filesystem::path& path, const SavedSeeds& saved) {
 
 SavedSeeds load_seeds(const std::filesystem::path& path, Size image_size) {
   const Json document = load_json(path, max_seeds_megabytes);
-  return detail::reading(path, [&] { return read_seeds(document, image_size); });
+  return reading(path, [&] { return read_seeds(document, image_size); });
 }
 
 }  // namespace strokecut::app

@@ -9,7 +9,7 @@
 namespace strokecut::app {
 
 void for_each_block(const std::filesystem::path& path, const BlockVisitor& visit) {
-  std::ifstream stream = detail::open_input(path);
+  std::ifstream stream = open_input(path);
   for (std::string block(1 << 16, '\0'); stream;) {
     stream.read(block.data(), static_cast<std::streamsize>(block.size()));
     require(!stream.bad(), "the system failed to read it");
@@ -28,7 +28,7 @@ std::string load_text(const std::filesystem::path& path, std::size_t most_megaby
     require(block.find('\0') == std::string_view::npos, "it is not UTF-8 text: save it as UTF-8");
     check(block);
   };
-  return detail::reading(path, [&] {
+  return reading(path, [&] {
     std::string text;
     std::error_code unsized;  // A pipe has no size, and can be read only once.
     if (const std::uintmax_t size = std::filesystem::file_size(path, unsized); !unsized) {

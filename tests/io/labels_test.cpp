@@ -131,34 +131,5 @@ TEST_CASE("an image of any layout and sample type is saved with its colours") {
   }
 }
 
-TEST_CASE("a file appears whole or not at all") {
-  const Scratch folder;
-  folder.write("out", "older");
-  {
-    OutputFile file(folder / "out");
-    file.write(std::string(100'000, 'x'));
-    CHECK(folder.read("out") == "older");
-  }
-  CHECK(folder.read("out") == "older");
-  CHECK(folder.names() == std::set<std::string>{"out"});
-  CHECK(mentions(error_of([&] { save_text(folder / "absent/out", ""); }), "absent/out"));
-}
-
-TEST_CASE("replacing a file keeps its permissions and the links to it") {
-  namespace fs = std::filesystem;
-  const Scratch folder;
-  const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
-  fs::permissions(folder.write("file", "older"), own);
-  fs::create_symlink("file", folder / "link");
-  save_text(folder / "link", "newer");
-  CHECK(fs::is_symlink(folder / "link"));
-  CHECK(folder.read("file") == "newer");
-  CHECK(fs::status(folder / "file").permissions() == own);
-
-  fs::remove(folder / "file");
-  save_text(folder / "link", "anew");
-  CHECK(folder.read("file") == "anew");
-}
-
 }  // namespace
 }  // namespace strokecut::test

@@ -12,8 +12,9 @@
 #include "strokecut/core/error.hpp"
 #include "strokecut/core/numeric.hpp"
 
-namespace strokecut::detail {
+namespace strokecut {
 
+/// Opens a file for its bytes, or throws the cause. reading() adds the name.
 inline std::ifstream open_input(const std::filesystem::path& path) {
   std::error_code ignored;
   require(!std::filesystem::is_directory(path, ignored), "it is a folder");
@@ -23,6 +24,18 @@ inline std::ifstream open_input(const std::filesystem::path& path) {
   }
   return file;
 }
+
+/// Returns `action()`, and puts the file's name before the text of any Error.
+template <class Action>
+auto reading(const std::filesystem::path& path, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw Error("cannot read " + path.string() + ": " + error.what());
+  }
+}
+
+namespace detail {
 
 /// The bytes of a file, a pipe or a piece of memory. A file is read only as far as it is asked for,
 /// so that refusing a huge one by its header costs nothing.
@@ -67,14 +80,5 @@ class Input {
 
 inline constexpr const char* cut_short = "the file is cut short";
 
-/// Returns `action()`, and puts the file's name before the text of any Error.
-template <class Action>
-auto reading(const std::filesystem::path& path, const Action& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    throw Error("cannot read " + path.string() + ": " + error.what());
-  }
-}
-
-}  // namespace strokecut::detail
+}  // namespace detail
+}  // namespace strokecut

@@ -17,7 +17,7 @@ inline Image load_image(const std::filesystem::path& path) {
 
 /// The same from a file's bytes: `load_image(std::as_bytes(std::span(bytes)))`.
 inline Image load_image(std::span<const std::byte> bytes) {
-  return detail::reading("the image in memory", [&] {
+  return reading("the image in memory", [&] {
     detail::Input input(bytes);
     return detail::Decoder(input).decode();
   });
