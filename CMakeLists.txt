@@ -24,7 +24,11 @@ target_include_directories(strokecut INTERFACE
 target_link_libraries(strokecut INTERFACE Eigen3::Eigen Threads::Threads)
 
 set(STROKECUT_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/include)
+include(cmake/compiled.cmake)
 include(cmake/io.cmake)
+if(STROKECUT_BUILD_TESTS OR STROKECUT_BUILD_EXAMPLES)
+  strokecut_add_warnings(strokecut_compiled)
+endif()
 
 if(STROKECUT_BUILD_TESTS)
   enable_testing()

@@ -3,13 +3,16 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/strokecut)
 configure_package_config_file(cmake/install_config.cmake.in strokecutConfig.cmake
-  INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+  INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
 # Before 1.0, a minor version may change the interface.
 write_basic_package_version_file(strokecutConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
 install(TARGETS strokecut EXPORT strokecutTargets)
 install(EXPORT strokecutTargets NAMESPACE strokecut:: DESTINATION ${package_dir})
+# The headers can be installed without a build, so the static library may be absent.
+install(TARGETS strokecut_compiled EXPORT strokecutCompiledTargets OPTIONAL)
+install(EXPORT strokecutCompiledTargets NAMESPACE strokecut:: DESTINATION ${package_dir})
 install(FILES cmake/io.cmake ${PROJECT_BINARY_DIR}/strokecutConfig.cmake
               ${PROJECT_BINARY_DIR}/strokecutConfigVersion.cmake
         DESTINATION ${package_dir})

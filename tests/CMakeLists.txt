@@ -8,6 +8,9 @@ else()
   add_library(strokecut_test_main ALIAS Catch2::Catch2WithMain)
 endif()
 
+# Builds the test programs and what they run, and nothing else.
+add_custom_target(strokecut_tests)
+
 # One test program, test_NAME, from all the sources in some FOLDERS, linked to further LIBRARIES.
 function(strokecut_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FOLDERS;LIBRARIES")
@@ -19,8 +22,8 @@ function(strokecut_add_tests name)
   add_executable(test_${name} ${sources})
   strokecut_configure_program(test_${name})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(test_${name} PRIVATE STROKECUT_KEEP_ONE_LANE)
   target_link_libraries(test_${name} PRIVATE strokecut_test_main ${given_LIBRARIES})
+  add_dependencies(strokecut_tests test_${name})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 

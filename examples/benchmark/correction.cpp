@@ -51,7 +51,7 @@ void correct_with_opencv(const app::Case& given, Corrections& tally) {
 }
 
 void correct_with(const std::string& method, const app::Case& given, Corrections& tally) {
-  app::AnySegmenter segmenter = app::make_segmenter({method}, given.image);
+  AnySegmenter segmenter = app::make_segmenter({method}, given.image);
   Result result;
   const double first_ms = processor_ms([&] { result = segmenter.run(given.seeds); });
   const double first_iou = app::score(given, result.labels).iou;

@@ -10,6 +10,7 @@
 #include "benchmark/measure.hpp"
 #include "common/suite.hpp"
 #include "strokecut/maxflow/grid_cut.hpp"
+#include "strokecut/methods/cut/iterated_cut.hpp"
 #include "strokecut/methods/nc_cut.hpp"
 
 namespace strokecut::benchmark {

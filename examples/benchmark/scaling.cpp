@@ -97,7 +97,7 @@ class ScalingTable {
   /// A short background stroke, in from the object's outline on its middle row.
   void print_correction() const {
     print_row("refine after a stroke, over the first mask", [&](const std::string& method) {
-      app::AnySegmenter segmenter = app::make_segmenter({method}, photo_);
+      AnySegmenter segmenter = app::make_segmenter({method}, photo_);
       Result result = segmenter.run(box_);
       const Spans object = spans_of(result.labels, background);
       require(!object.empty(), "there is no object to correct");

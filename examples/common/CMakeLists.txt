@@ -11,10 +11,10 @@ target_include_directories(strokecut_common PUBLIC ${PROJECT_SOURCE_DIR}/example
 
 # Linking strokecut::io privately compiles stb here once, not again in each program.
 target_link_libraries(strokecut_common
-  PUBLIC strokecut::strokecut nlohmann_json::nlohmann_json PRIVATE strokecut::io)
+  PUBLIC strokecut::compiled nlohmann_json::nlohmann_json PRIVATE strokecut::io)
 target_include_directories(strokecut_common SYSTEM INTERFACE
   ${STROKECUT_STB_INCLUDE_DIR} ${STROKECUT_EXIF_INCLUDE_DIR} ${PNG_INCLUDE_DIRS})
 
-# These are slow to compile and change for reasons of their own.
+# This is slow to compile, and seldom changes.
 get_target_property(stb_source strokecut::io INTERFACE_SOURCES)
-set_source_files_properties(methods.cpp ${stb_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${stb_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

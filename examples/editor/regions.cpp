@@ -9,7 +9,9 @@ namespace {
 
 template <class Prepared>
 const Superpixels& superpixels_in(const Prepared& prepared) {
-  if constexpr (requires { prepared.superpixels; }) {
+  if constexpr (requires { prepared.superpixels(); }) {
+    return prepared.superpixels();
+  } else if constexpr (requires { prepared.superpixels; }) {
     return prepared.superpixels;
   } else {
     return prepared.image.superpixels;
@@ -38,11 +40,11 @@ std::vector<Regions::Node> nodes_of(const Forest& forest, const Regions& regions
 /// The methods that have superpixels.
 template <Method... Ms>
 struct WithSuperpixels {
-  static bool include(const app::AnySegmenter& segmenter) {
+  static bool include(const AnySegmenter& segmenter) {
     return ((segmenter.as<Ms>() != nullptr) || ...);
   }
 
-  static Regions regions(const app::AnySegmenter& segmenter) {
+  static Regions regions(const AnySegmenter& segmenter) {
     Regions found;
     const auto take = [&](const auto* held) {
       if (held != nullptr) {
@@ -58,11 +60,11 @@ using SuperpixelMethods = WithSuperpixels<Fusion, NcCut, GrabCut>;
 
 }  // namespace
 
-bool has_regions(const app::AnySegmenter& segmenter, bool with_forest) {
+bool has_regions(const AnySegmenter& segmenter, bool with_forest) {
   return with_forest ? segmenter.as<NcCut>() != nullptr : SuperpixelMethods::include(segmenter);
 }
 
-Regions regions_of(const app::AnySegmenter& segmenter, bool with_forest) {
+Regions regions_of(const AnySegmenter& segmenter, bool with_forest) {
   Regions regions = SuperpixelMethods::regions(segmenter);
   if (with_forest) {
     regions.forest = nodes_of(segmenter.as<NcCut>()->prepared().last.forest, regions);

@@ -22,9 +22,9 @@ struct Regions {
   std::vector<Node> forest;  ///< For each id, or empty.
 };
 
-bool has_regions(const app::AnySegmenter& segmenter, bool with_forest);
+bool has_regions(const AnySegmenter& segmenter, bool with_forest);
 
 /// Those of its latest call. It must have them.
-Regions regions_of(const app::AnySegmenter& segmenter, bool with_forest);
+Regions regions_of(const AnySegmenter& segmenter, bool with_forest);
 
 }  // namespace strokecut::editor

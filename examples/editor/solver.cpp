@@ -25,7 +25,7 @@ Result Solution::result() const {
   return result;
 }
 
-app::AnySegmenter& Solver::segmenter(const std::string& method) {
+AnySegmenter& Solver::segmenter(const std::string& method) {
   if (!segmenters_.contains(method)) {
     segmenters_.emplace(method, app::make_segmenter({method}, image_, executor_));
   }

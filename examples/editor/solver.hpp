@@ -54,11 +54,11 @@ class Solver {
                 bool with_forest, const Progress& progress);
 
  private:
-  app::AnySegmenter& segmenter(const std::string& method);
+  AnySegmenter& segmenter(const std::string& method);
 
   Image image_;
   Executor executor_ = Executor::with_threads(0);
-  std::map<std::string, app::AnySegmenter> segmenters_;
+  std::map<std::string, AnySegmenter> segmenters_;
   /// The result that the latest segmenter's prepared() belongs to, if any.
   std::shared_ptr<const Provenance> prepared_for_;
 };

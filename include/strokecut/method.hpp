@@ -106,4 +106,14 @@ concept Method = requires(Canvas canvas, const typename M::Options& options,
   { M::run(prepared, prompt, options, context) } -> std::same_as<Estimate>;
 };
 
+namespace detail {
+
+/// A method's estimate, and how the method saw the image.
+struct Solution {
+  Grid grid;
+  ValueRange range = {};
+  Estimate estimate = {{}, {}, 0};
+};
+
+}  // namespace detail
 }  // namespace strokecut

@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "strokecut/methods/fusion.hpp"
+#include "strokecut/pipeline/correction.hpp"
+#include "strokecut/pipeline/window.hpp"
 
 namespace strokecut {
 

@@ -1,17 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <list>
-#include <optional>
 #include <string>
 #include <utility>
 
 #include "strokecut/core/error.hpp"
 #include "strokecut/image/image.hpp"
+#include "strokecut/image/lab.hpp"
 #include "strokecut/image/read_colours.hpp"
-#include "strokecut/image/survey.hpp"
 #include "strokecut/method.hpp"
-#include "strokecut/pipeline/pipeline.hpp"
+#include "strokecut/pipeline/driver.hpp"
 #include "strokecut/prompt/seeds.hpp"
 #include "strokecut/result.hpp"
 #include "strokecut/runtime/context.hpp"
@@ -33,7 +33,8 @@ class Segmenter {
   /// Shares the image's pixels, which never change. By default large jobs use every core.
   explicit Segmenter(Image image, Options options = {},
                      Executor executor = Executor::with_threads(0))
-      : image_(std::move(image)), options_(std::move(options)), executor_(std::move(executor)) {}
+      : driver_(std::move(image), scale_in(options), std::move(executor)),
+        options_(std::move(options)) {}
 
   /// Copies the view's pixels.
   explicit Segmenter(const ImageView& view, Options options = {},
@@ -45,10 +46,13 @@ class Segmenter {
 
   /// Corrects `previous`: the patches that new seeds contradict are decided again, and the rest
   /// stays. If `seeds` drop part of the prompt that made `previous`, or change its region, this is
-  /// run(). Move `previous` in to spare a copy of the mask.
-  Result refine(const Seeds& seeds, Result previous, Progress progress = {});
+  /// run(). Move `previous` in to spare a copy of the mask: after an exception it is as it was.
+  Result refine(const Seeds& seeds, Result&& previous, Progress progress = {});
+  Result refine(const Seeds& seeds, const Result& previous, Progress progress = {}) {
+    return refine(seeds, Result(previous), std::move(progress));
+  }
 
-  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] const Image& image() const { return driver_.image(); }
   [[nodiscard]] const Options& options() const { return options_; }
 
   /// What the method prepared for the latest call, and the cells that it is on: for pictures.
@@ -56,9 +60,7 @@ class Segmenter {
   [[nodiscard]] const Grid& grid() const { return latest().grid; }
 
   /// Uses narrower vector registers than the processor's widest. The results are the same.
-  void limit_lanes(simd::Lanes lanes) {
-    lanes_ = lanes < simd::widest_lanes() ? lanes : simd::widest_lanes();
-  }
+  void limit_lanes(simd::Lanes lanes) { driver_.limit_lanes(lanes); }
 
  private:
   struct Cached {
@@ -67,9 +69,9 @@ class Segmenter {
     Prepared prepared;
   };
 
-  [[nodiscard]] Scale scale() const {
-    if constexpr (requires { options_.scale; }) {
-      return options_.scale;
+  static Scale scale_in(const Options& options) {
+    if constexpr (requires { options.scale; }) {
+      return options.scale;
     } else {
       return Scale::exact();
     }
@@ -80,31 +82,7 @@ class Segmenter {
     return cache_.front();
   }
 
-  void check_size(const std::string& subject, Size size) const {
-    if (size != image_.size()) {
-      throw Error(subject + " " + to_string(size) + " but the image is " +
-                  to_string(image_.size()));
-    }
-  }
-
-  template <class Job>
-  Result call(const Seeds& seeds, Progress progress, const Job& job) {
-    check_size("the seeds are", seeds.size());
-    const Scale scale = this->scale();
-    require(scale.working_pixels > 0, "scale.working_pixels must be positive");
-    Monitor monitor(std::move(progress));
-    const Context context{executor_, lanes_, &monitor};
-    context.begin_stage("seeds", 0);
-    if (!transparent_) {
-      check_finite(image_, context);
-      transparent_ = transparent_pixels(image_, context);
-    }
-    Result result =
-        job({image_, *transparent_, scale, context,
-             [&](const Grid& grid, const Prompt& prompt) { return solve(grid, prompt, context); }});
-    result.summary.stages = monitor.finish();
-    return result;
-  }
+  detail::Driver::Solver solver() { return std::bind_front(&Segmenter::solve, this); }
 
   detail::Solution solve(const Grid& grid, const Prompt& prompt, const Context& context) {
     if constexpr (requires { M::max_labels; }) {
@@ -140,19 +118,15 @@ class Segmenter {
       cache_.pop_back();
     }
     context.begin_stage("shrink", 0.05);
-    const std::optional<ValueRange> given = scale().range;
-    const ValueRange range = given ? *given : robust_range(image_, grid.window);
-    Canvas canvas{grid, read_colours(image_, grid, Rect::of(grid.size), range, context)};
+    const ValueRange range = driver_.range_of(grid);
+    Canvas canvas = driver_.canvas(grid, range, context);
     context.begin_stage("prepare", 0.1);
     cache_.push_front({grid, range, M::prepare(std::move(canvas), options_, context)});
     return cache_.front();
   }
 
-  Image image_;
+  detail::Driver driver_;
   Options options_;
-  Executor executor_;
-  simd::Lanes lanes_ = simd::widest_lanes();
-  std::optional<Spans> transparent_;
   std::list<Cached> cache_;
 };
 
@@ -160,16 +134,12 @@ class Segmenter {
 
 template <Method M>
 Result Segmenter<M>::run(const Seeds& seeds, Progress progress) {
-  return call(seeds, std::move(progress),
-              [&](const detail::Pipeline& pipeline) { return pipeline.run(seeds); });
+  return driver_.run(seeds, solver(), std::move(progress));
 }
 
 template <Method M>
-Result Segmenter<M>::refine(const Seeds& seeds, Result previous, Progress progress) {
-  check_size("the mask to correct is", previous.labels.size());
-  return call(seeds, std::move(progress), [&](const detail::Pipeline& pipeline) {
-    return pipeline.refine(seeds, std::move(previous));
-  });
+Result Segmenter<M>::refine(const Seeds& seeds, Result&& previous, Progress progress) {
+  return driver_.refine(seeds, previous, solver(), std::move(progress));
 }
 
 }  // namespace strokecut

@@ -2,6 +2,7 @@
 
 // Everything that needs only Eigen. To compile faster, include just one method's header.
 
+#include "strokecut/any_segmenter.hpp"
 #include "strokecut/clustering/gaussian_mixture.hpp"
 #include "strokecut/clustering/kmeans.hpp"
 #include "strokecut/connectedness/forest.hpp"
@@ -12,10 +13,6 @@
 #include "strokecut/graph/region_graph.hpp"
 #include "strokecut/maxflow/graph_cut.hpp"
 #include "strokecut/maxflow/grid_cut.hpp"
-#include "strokecut/methods/diffusion.hpp"
-#include "strokecut/methods/fusion.hpp"
-#include "strokecut/methods/grab_cut.hpp"
-#include "strokecut/methods/nc_cut.hpp"
 #include "strokecut/metrics/boundary.hpp"
 #include "strokecut/metrics/overlap.hpp"
 #include "strokecut/metrics/partition.hpp"
@@ -25,6 +22,7 @@
 #include "strokecut/output/probability_image.hpp"
 #include "strokecut/output/run_lengths.hpp"
 #include "strokecut/prior/geodesic.hpp"
+#include "strokecut/prior/paired_prior.hpp"
 #include "strokecut/segmenter.hpp"
 #include "strokecut/superpixel/region_statistics.hpp"
 #include "strokecut/superpixel/slic.hpp"

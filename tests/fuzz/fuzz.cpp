@@ -112,7 +112,7 @@ void fuzz_session(std::string_view bytes) {
   const auto names = app::method_names();
   const app::MethodChoice method{at(names, dice.below(count_of(names))), dice.below(8) == 7};
   const Image image = blocks_of(dice);
-  app::AnySegmenter segmenter = app::make_segmenter(method, image);
+  AnySegmenter segmenter = app::make_segmenter(method, image);
   Seeds seeds(image.size());
   Result result = Result::from_mask(LabelMap(image.size()));
   for (int step = 0; step < 6 && !dice.bytes.empty(); ++step) {

@@ -78,9 +78,8 @@ TEST_CASE("A grid's cut agrees with augmenting paths, warm or cold and at every 
   for (int trial = 0; trial < 24; ++trial) {
     const Size size{1 + random.below(40), 1 + random.below(24)};
     GridProblem problem = random_grid(random, size, trial % 2 == 0 ? 4 : 10'000);
-    for (const auto lanes :
-         {simd::Lanes::one, simd::Lanes::four, simd::Lanes::eight, simd::Lanes::sixteen}) {
-      const Context context{.lanes = std::min(lanes, simd::widest_lanes())};
+    for (const auto lanes : {simd::Lanes::four, simd::Lanes::eight, simd::Lanes::sixteen}) {
+      const Context context{.lanes = lanes};
       const Sides expected = problem.expected();
       GridCut cold;
       REQUIRE(problem.solve(cold, context) == expected);

@@ -41,12 +41,12 @@ STROKECUT_METHOD_CASE(equal_bits, "Every vector width and thread count gives the
   constexpr Size size = {421, 307};  // Large enough to be shrunk, and split among threads.
   const Image image = mottled(size);
   const Seeds seeds = centre_box(size);
-  const Cutter reference = method.on(image);
+  AnySegmenter reference = method.on(image);
   const Result first = reference.run(seeds);
   const Result corrected = reference.refine(with_correction(seeds), first);
   for (const Context& context : every_context()) {
     CAPTURE(static_cast<int>(context.lanes));
-    const Cutter cutter = method.on(image, context);
+    AnySegmenter cutter = method.on(image, context);
     CHECK(same_bits(cutter.run(seeds), first));
     CHECK(same_bits(cutter.refine(with_correction(seeds), first), corrected));
   }
@@ -69,23 +69,22 @@ STROKECUT_METHOD_CASE(cancelling, "A run that is cancelled at any point leaves n
   const Image image = mottled(size);
   const Seeds seeds = centre_box(size);
   std::vector<double> reports;
-  const Result expected = method.on(image).run_with_progress(seeds, [&](double done) {
+  const Result expected = method.on(image).run(seeds, [&](double done) {
     reports.push_back(done);
     return true;
   });
   REQUIRE(std::is_sorted(reports.begin(), reports.end()));
   REQUIRE(reports.back() == 1);
   for (int eighth = 0; eighth < 8; ++eighth) {
-    const Cutter cutter = method.on(image);
+    AnySegmenter cutter = method.on(image);
     int allowed = (count_of(reports) - 1) * eighth / 8;
-    CHECK_THROWS_AS(cutter.run_with_progress(seeds, [&](double) { return allowed-- > 0; }),
-                    Cancelled);
+    CHECK_THROWS_AS(cutter.run(seeds, [&](double) { return allowed-- > 0; }), Cancelled);
     CHECK(same_bits(cutter.run(seeds), expected));
   }
 }
 
 /// Adds a stroke, erases, or draws a new box.
-void edit_at_random(Seeds& seeds, const AnyMethod& method, Random& random) {
+void edit_at_random(Seeds& seeds, const NamedMethod& method, Random& random) {
   const Size size = seeds.size();
   const auto point = [&] { return Point{random.below(size.width), random.below(size.height)}; };
   const Point from = point();
@@ -96,7 +95,7 @@ void edit_at_random(Seeds& seeds, const AnyMethod& method, Random& random) {
   } else if (kind == 1) {
     seeds.erase({from, point()}, 8);
   } else {
-    const Label object = kind == 2 && method.takes_many_labels ? 9 : foreground;
+    const Label object = kind == 2 && method.takes_many_labels() ? 9 : foreground;
     seeds.add_stroke(kind < 5 ? object : background, {from, to}, random.below(4));
   }
 }
@@ -104,7 +103,7 @@ void edit_at_random(Seeds& seeds, const AnyMethod& method, Random& random) {
 STROKECUT_METHOD_CASE(random_sessions, "In random sessions seeds hold, and history plays no part") {
   for (const Size size : {Size{96, 72}, Size{61, 83}, Size{380, 290}}) {
     const Image image = mottled(size);
-    const Cutter used = method.on(image);
+    AnySegmenter used = method.on(image);
     Random random(static_cast<std::uint64_t>(size.width));
     Seeds seeds = centre_box(size);
     Result result = used.run(seeds);
@@ -113,7 +112,7 @@ STROKECUT_METHOD_CASE(random_sessions, "In random sessions seeds hold, and histo
       edit_at_random(seeds, method, random);
       const bool anew = random.below(5) == 0;
       const Result previous = random.below(5) == 0 ? Result::from_mask(result.labels) : result;
-      const auto call = [&](const Cutter& cutter) {
+      const auto call = [&](auto&& cutter) {
         return anew ? cutter.run(seeds) : cutter.refine(seeds, previous);
       };
       result = call(used);
@@ -121,6 +120,33 @@ STROKECUT_METHOD_CASE(random_sessions, "In random sessions seeds hold, and histo
       CHECK(same_bits(result, call(method.on(image))));
     }
   }
+}
+
+STROKECUT_METHOD_CASE(cancelled_refine,
+                      "A cancelled or failed refine leaves a moved-in result as it was") {
+  constexpr Size frame = {160, 120};
+  AnySegmenter cutter = method.on(scene(frame, disc({80, 60}, 30), 40));
+  Seeds seeds = boxed(frame, {40, 20, 80, 80});
+  const Result first = cutter.run(seeds);
+  seeds.add_stroke(background, {{70, 40}, {90, 40}}, 2);
+  int polls = 0;
+  const Result expected = cutter.refine(seeds, first, [&](double) { return ++polls > 0; });
+  REQUIRE_FALSE(expected.labels == first.labels);
+
+  Result result = first;
+  const auto interrupted = [&](const Progress& progress) {
+    result = cutter.refine(seeds, std::move(result), progress);
+  };
+  for (int allowed : {0, polls / 2, polls - 2}) {
+    CHECK_THROWS_AS(interrupted([&](double) { return allowed-- > 0; }), Cancelled);
+    REQUIRE(same_bits(result, first));
+  }
+  // The last report comes when all the work is done.
+  CHECK_THROWS_AS(interrupted([](double done) { return done < 1 ? true : throw Error("late"); }),
+                  Error);
+  REQUIRE(same_bits(result, first));
+  interrupted({});
+  CHECK(same_bits(result, expected));
 }
 
 }  // namespace strokecut::test::history

@@ -65,7 +65,7 @@ STROKECUT_METHOD_CASE(featureless,
               return Rgb{128, 128, 128};
             },
             127)}) {
-    const Cutter cutter = method.on(image);
+    AnySegmenter cutter = method.on(image);
     CHECK(improper_pixels(cutter.run(boxed(size, box))) == 0);
     const Result result = cutter.run(strokes);
     CHECK(improper_pixels(result) == 0);
@@ -90,7 +90,7 @@ STROKECUT_METHOD_CASE(tiny_images, "Images of a pixel, a row, a column or a few 
   for (const Size tiny : {Size{1, 1}, Size{1, 64}, Size{64, 1}, Size{2, 2}, Size{8, 8}}) {
     CAPTURE(tiny.width, tiny.height);
     const Shape half = [=](int x, int y) { return 2 * (y * tiny.width + x) < tiny.area(); };
-    const Cutter cutter = method.on(scene(tiny, half));
+    AnySegmenter cutter = method.on(scene(tiny, half));
     CHECK(improper_pixels(cutter.run(boxed(tiny, Rect::of(tiny)))) == 0);
     Seeds seeds(tiny);
     seeds.add_stroke(background, {{tiny.width - 1, tiny.height - 1}}, 0);
@@ -176,7 +176,7 @@ STROKECUT_METHOD_CASE(rings, "A ring's hole stays a hole") {
   const Shape ring = [hole = disc({50, 40}, 11)](int x, int y) {
     return object(x, y) && !hole(x, y);
   };
-  const Cutter cutter = method.on(scene(size, ring));
+  AnySegmenter cutter = method.on(scene(size, ring));
   CHECK(overlap(cutter.run(boxed(size, box)).labels, ring) > 0.95);
   Seeds strokes(size);
   strokes.add_stroke(foreground, {{36, 32}, {34, 40}, {36, 48}}, 2);
@@ -207,13 +207,13 @@ STROKECUT_METHOD_CASE(wires, "A wire two pixels wide on a large photo stays") {
 STROKECUT_METHOD_CASE(probabilities,
                       "Probabilities are in 0..1, sum to 1 and agree with the labels") {
   constexpr Size shrunk = {480, 400};
-  const Cutter cutter = method.on(scene(shrunk, disc({240, 200}, 110), 70));
+  AnySegmenter cutter = method.on(scene(shrunk, disc({240, 200}, 110), 70));
   Seeds seeds = boxed(shrunk, {100, 60, 280, 280});
   const Result first = cutter.run(seeds);
   CHECK(improper_pixels(first) == 0);
   seeds.add_stroke(background, {{200, 130}, {280, 130}}, 4);
   CHECK(improper_pixels(cutter.refine(seeds, first)) == 0);
-  if (method.takes_many_labels) {
+  if (method.takes_many_labels()) {
     seeds.add_stroke(9, {{200, 260}, {280, 260}}, 4);
     CHECK(improper_pixels(cutter.run(seeds)) == 0);
     CHECK(improper_pixels(cutter.refine(seeds, first)) == 0);
@@ -222,7 +222,7 @@ STROKECUT_METHOD_CASE(probabilities,
 
 STROKECUT_METHOD_CASE(lasting_doubt, "A correction keeps the probabilities of what it leaves") {
   const Shape speck = disc({86, 68}, 6);
-  const Cutter cutter = method.on(scene(
+  AnySegmenter cutter = method.on(scene(
       size, [&](int x, int y) { return object(x, y) || speck(x, y); }, 70));
   Seeds seeds = boxed(size, {20, 10, 76, 68});
   const Result first = cutter.run(seeds);

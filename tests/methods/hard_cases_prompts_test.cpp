@@ -23,7 +23,7 @@ LabelMap mask_of(const Shape& shape) {
 }
 
 STROKECUT_METHOD_CASE(plain_regions, "A box or a polygon gives the object in it") {
-  const Cutter cutter = method.on(scene(size, object));
+  AnySegmenter cutter = method.on(scene(size, object));
   CHECK(overlap(cutter.run(boxed(size, box)).labels, object) > 0.97);
   Seeds seeds(size);
   seeds.set_region(Polygon{{60, 2}, {105, 45}, {60, 88}, {15, 45}});
@@ -32,7 +32,7 @@ STROKECUT_METHOD_CASE(plain_regions, "A box or a polygon gives the object in it"
 
 TEST_CASE("Fusion finds something in a box that holds only parts of larger surfaces") {
   const Shape left_part = [](int x, int) { return x < 40; };
-  const Cutter cutter = AnyMethod::of<Fusion>().on(scene(size, left_part, 6));
+  AnySegmenter cutter = NamedMethod{"fusion"}.on(scene(size, left_part, 6));
   CHECK_FALSE(spans_of(cutter.run(boxed(size, {15, 20, 50, 45})).labels, background).empty());
 }
 
@@ -48,7 +48,7 @@ STROKECUT_METHOD_CASE(whole_image, "In a box round the whole image the border is
 STROKECUT_METHOD_CASE(clipped_boxes, "A box that is partly outside is clipped, never shifted") {
   const Shape near = disc({24, 24}, 17);
   const Shape beyond = disc({70, 62}, 12);  // A shifted box would hold it.
-  const Cutter cutter = method.on(scene(size, either(near, beyond)));
+  AnySegmenter cutter = method.on(scene(size, either(near, beyond)));
   const LabelMap mask = cutter.run(boxed(size, {-40, -30, 90, 78})).labels;
   CHECK(mask == cutter.run(boxed(size, {0, 0, 50, 48})).labels);
   CHECK(mask(70, 62) == background);
@@ -58,7 +58,7 @@ STROKECUT_METHOD_CASE(clipped_boxes, "A box that is partly outside is clipped, n
 }
 
 STROKECUT_METHOD_CASE(backwards, "A box dragged backwards is the box dragged forwards") {
-  const Cutter cutter = method.on(scene(size, object));
+  AnySegmenter cutter = method.on(scene(size, object));
   const LabelMap forwards = cutter.run(boxed(size, box)).labels;
   CHECK(cutter.run(boxed(size, {92, 77, -64, -64})).labels == forwards);
   CHECK(cutter.run(boxed(size, {28, 77, 64, -64})).labels == forwards);
@@ -87,7 +87,7 @@ STROKECUT_METHOD_CASE(strokes_and_box, "Strokes and a box both hold") {
 }
 
 STROKECUT_METHOD_CASE(object_only, "One click or stroke on the object is enough") {
-  const Cutter cutter = method.on(scene(size, object));
+  AnySegmenter cutter = method.on(scene(size, object));
   for (const auto& points : {std::vector<Point>{{55, 40}}, {{50, 45}, {70, 50}}}) {
     Seeds seeds(size);
     seeds.add_stroke(foreground, points, 0);
@@ -97,7 +97,7 @@ STROKECUT_METHOD_CASE(object_only, "One click or stroke on the object is enough"
 
 STROKECUT_METHOD_CASE(no_object,
                       "No prompt, or background alone, is an error that says what to add") {
-  const Cutter cutter = method.on(scene(size, object));
+  AnySegmenter cutter = method.on(scene(size, object));
   Seeds seeds(size);
   CHECK(mentions(error_of([&] { return cutter.run(seeds); }), "add a box"));
   seeds.add_stroke(background, {{5, 5}, {50, 5}}, 2);
@@ -120,7 +120,7 @@ STROKECUT_METHOD_CASE(all_seeded, "If every pixel is seeded, the seeds come back
 }
 
 STROKECUT_METHOD_CASE(two_ids, "Any two ids come back as they were given") {
-  const Cutter cutter = method.on(scene(size, object));
+  AnySegmenter cutter = method.on(scene(size, object));
   using Ids = std::array<Label, 2>;
   for (const auto [inside, outside] : {Ids{3, 7}, Ids{7, 3}, Ids{65535, 300}, Ids{1000, 0}}) {
     Seeds seeds(size);
@@ -135,13 +135,13 @@ STROKECUT_METHOD_CASE(two_ids, "Any two ids come back as they were given") {
 STROKECUT_METHOD_CASE(many_ids, "Many ids come back, or the error names a method that takes them") {
   constexpr std::array<Label, 4> ids = {200, 3, 40000, 7};
   constexpr std::array<Rgb, 4> colours = {orange, slate, Rgb{60, 170, 70}, Rgb{230, 225, 210}};
-  const Cutter cutter = method.on(paint(
+  AnySegmenter cutter = method.on(paint(
       size, [&](int x, int) { return at(colours, x / 30); }, 6));
   Seeds seeds(size);
   for (int band = 0; band < 4; ++band) {
     seeds.add_stroke(at(ids, band), {{30 * band + 12, 30}, {30 * band + 18, 60}}, 2);
   }
-  if (!method.takes_many_labels) {
+  if (!method.takes_many_labels()) {
     CHECK(mentions(error_of([&] { return cutter.run(seeds); }), "Diffusion"));
     return;
   }
@@ -155,7 +155,7 @@ STROKECUT_METHOD_CASE(many_ids, "Many ids come back, or the error names a method
 STROKECUT_METHOD_CASE(own_mask_corrected, "A stroke flips its whole patch, and nothing far away") {
   const Shape left = disc({32, 45}, 18);
   const Shape right = disc({88, 45}, 18);
-  const Cutter cutter = method.on(scene(size, either(left, right)));
+  AnySegmenter cutter = method.on(scene(size, either(left, right)));
   Seeds seeds = boxed(size, {8, 20, 104, 50});
   const Result both = cutter.run(seeds);
   REQUIRE(overlap(both.labels, either(left, right)) > 0.95);
@@ -199,7 +199,7 @@ STROKECUT_METHOD_CASE(touching_cells,
         return within(16, x, y) ? orange : (within(18, x, y) ? membrane : slate);
       },
       6);
-  const Cutter cutter = method.on(image);
+  AnySegmenter cutter = method.on(image);
   for (const Point centre : centres) {
     Seeds seeds(size);
     seeds.add_stroke(foreground, {centre}, 2);
@@ -232,7 +232,7 @@ STROKECUT_METHOD_CASE(tiny_object, "A 24-pixel object in 25 megapixels is cut as
 }
 
 STROKECUT_METHOD_CASE(undo, "Undoing a stroke gives the earlier mask exactly") {
-  const Cutter cutter = method.on(scene(size, object, 60));
+  AnySegmenter cutter = method.on(scene(size, object, 60));
   const Seeds before = boxed(size, box);
   const Result first = cutter.run(before);
   Seeds after = before;
@@ -244,7 +244,7 @@ STROKECUT_METHOD_CASE(undo, "Undoing a stroke gives the earlier mask exactly") {
 }
 
 STROKECUT_METHOD_CASE(wrong_size, "Seeds or a mask of another size are an error with both sizes") {
-  const Cutter cutter = method.on(scene(size, object));
+  AnySegmenter cutter = method.on(scene(size, object));
   const LabelMap other({90, 120});
   for (const std::string& error :
        {error_of([&] { return cutter.run(boxed(other.size(), box)); }),

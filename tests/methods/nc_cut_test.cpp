@@ -1,5 +1,6 @@
 #include "strokecut/methods/nc_cut.hpp"
 
+#include "strokecut/methods/cut/iterated_cut.hpp"
 #include "strokecut/methods/grab_cut.hpp"
 #include "support/methods.hpp"
 #include "support/scenes.hpp"

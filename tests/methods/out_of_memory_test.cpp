@@ -18,10 +18,10 @@ STROKECUT_METHOD_CASE(running_out, "Running out of memory anywhere leaves the se
   const Seeds box = boxed(size, {28, 13, 64, 64});
   Seeds corrected = box;
   corrected.add_stroke(background, {{50, 30}, {70, 30}}, 2);
-  const auto session = [&](const Cutter& cutter) {
+  const auto session = [&](AnySegmenter& cutter) {
     return cutter.refine(corrected, cutter.run(box)).labels;
   };
-  const Cutter undisturbed = method.on(image);
+  AnySegmenter undisturbed = method.on(image);
   countdown = -1;
   const LabelMap expected = session(undisturbed);
   const std::int64_t allocations = -1 - countdown;
@@ -29,7 +29,7 @@ STROKECUT_METHOD_CASE(running_out, "Running out of memory anywhere leaves the se
   constexpr int trials = 24;
   for (int trial = 0; trial < trials; ++trial) {
     CAPTURE(trial, allocations);
-    const Cutter cutter = method.on(image, {Executor::with_threads(1 + trial % 2)});
+    AnySegmenter cutter = method.on(image, {Executor::with_threads(1 + trial % 2)});
     bool failed = false;
     countdown = allocations * trial / trials;
     try {

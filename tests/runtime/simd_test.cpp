@@ -11,9 +11,9 @@ namespace {
 constexpr int sample_count = 4096;
 
 /// Rows of exp(x), log|x|, sqrt|x|, logistic(x) and the running sums of x.
-Plane<float> elementary_functions(const Buffer<float>& inputs, simd::Lanes lanes) {
+Plane<float> elementary_functions(const Buffer<float>& inputs, std::optional<simd::Lanes> lanes) {
   Plane<float> out({sample_count, 5});
-  simd::dispatch(lanes, [&]<int N>() STROKECUT_KERNEL {
+  const auto kernel = [&]<int N>() STROKECUT_KERNEL {
     simd::Floats<N> sums;
     for (int i = 0; i < sample_count; i += simd::pack_size) {
       const auto x = simd::Floats<N>::load(&inputs[i]);
@@ -24,7 +24,12 @@ Plane<float> elementary_functions(const Buffer<float>& inputs, simd::Lanes lanes
       sums += x;
       out(i, 4) = sums.sum();
     }
-  });
+  };
+  if (lanes) {
+    simd::dispatch(*lanes, kernel);
+  } else {  // What a compiler without vector extensions runs.
+    simd::detail::run_baseline<1>(kernel);
+  }
   return out;
 }
 
@@ -34,7 +39,7 @@ TEST_CASE("The elementary functions match the standard library's, with one set o
   for (float& x : inputs) {
     x = (random.uniform() - 0.5F) * std::exp(10 * random.uniform() - 6);
   }
-  const Plane<float> one_lane = elementary_functions(inputs, simd::Lanes::one);
+  const Plane<float> one_lane = elementary_functions(inputs, std::nullopt);
   for (int i = 0; i < sample_count; ++i) {
     const double x = inputs[i];
     REQUIRE_THAT(one_lane(i, 0), WithinRel(std::exp(x), 5e-6));
@@ -44,6 +49,16 @@ TEST_CASE("The elementary functions match the standard library's, with one set o
   }
   for (const Context& context : every_context()) {
     CHECK(elementary_functions(inputs, context.lanes) == one_lane);
+  }
+}
+
+TEST_CASE("Asking for wider registers than the processor has gives its widest") {
+  const auto lanes_used = [](simd::Lanes lanes) {
+    return static_cast<simd::Lanes>(simd::dispatch(lanes, []<int N>() { return N; }));
+  };
+  for (const int wanted : {4, 8, 16, 32}) {
+    const auto lanes = static_cast<simd::Lanes>(wanted);
+    CHECK(lanes_used(lanes) == std::min(lanes, simd::widest_lanes()));
   }
 }
 

@@ -1,58 +1,24 @@
 #pragma once
 
-// The methods that the suite of properties in tests/methods runs for.
+// What the suite of properties in tests/methods needs. It runs for each of `method_names`.
 
-#include <functional>
-#include <memory>
-#include <tuple>
-#include <utility>
+#include <string>
+#include <string_view>
 
-#include "strokecut/methods/diffusion.hpp"
-#include "strokecut/methods/fusion.hpp"
-#include "strokecut/methods/grab_cut.hpp"
-#include "strokecut/methods/nc_cut.hpp"
-#include "strokecut/segmenter.hpp"
+#include "strokecut/any_segmenter.hpp"
 #include "support/catch.hpp"
 
 namespace strokecut::test {
 
-/// `test_methods "*Methods - 0"` runs the suite for the first alone.
-using Methods = std::tuple<Diffusion, Fusion, NcCut, GrabCut>;
-
-/// A Segmenter whose method's type is erased. Copies share it.
-struct Cutter {
-  std::function<Result(const Seeds&, Progress)> run_with_progress;
-  std::function<Result(const Seeds&, Result)> refine;
-
-  [[nodiscard]] Result run(const Seeds& seeds) const { return run_with_progress(seeds, {}); }
-};
-
-template <class M>
-concept HasLabelLimit = (M::max_labels > 0);
-
 /// A method with its default options.
-struct AnyMethod {
-  Cutter (*make)(const Image&, const Context&);
-  bool takes_many_labels;
+struct NamedMethod {
+  std::string_view name;
 
-  template <Method M>
-  static AnyMethod of() {
-    const auto make = [](const Image& image, const Context& context) {
-      auto segmenter =
-          std::make_shared<Segmenter<M>>(image, typename M::Options{}, context.executor);
-      segmenter->limit_lanes(context.lanes);
-      return Cutter{[=](const Seeds& seeds, Progress progress) {
-                      return segmenter->run(seeds, std::move(progress));
-                    },
-                    [=](const Seeds& seeds, Result previous) {
-                      return segmenter->refine(seeds, std::move(previous));
-                    }};
-    };
-    return {make, !HasLabelLimit<M>};
-  }
-
-  [[nodiscard]] Cutter on(const Image& image, const Context& context = {}) const {
-    return make(image, context);
+  [[nodiscard]] bool takes_many_labels() const { return name == "fusion" || name == "diffusion"; }
+  [[nodiscard]] AnySegmenter on(const Image& image, const Context& context = {}) const {
+    AnySegmenter segmenter(name, image, context.executor);
+    segmenter.limit_lanes(context.lanes);
+    return segmenter;
   }
   [[nodiscard]] LabelMap mask(const Image& image, const Seeds& seeds) const {
     return on(image).run(seeds).labels;
@@ -67,8 +33,13 @@ inline Seeds boxed(Size size, Rect box) {
 
 }  // namespace strokecut::test
 
-/// A test case for each of Methods. Its body sees an AnyMethod `method`, and is compiled once.
-#define STROKECUT_METHOD_CASE(function, name)                                                  \
-  void function(const AnyMethod& method);                                                      \
-  TEMPLATE_LIST_TEST_CASE(name, "[methods]", Methods) { function(AnyMethod::of<TestType>()); } \
-  void function(const AnyMethod& method)
+/// A test case with a section for each method, whose body sees a NamedMethod `method`.
+/// `test_methods -c nccut` runs those of one method.
+#define STROKECUT_METHOD_CASE(function, title)         \
+  void function(const NamedMethod& method);            \
+  TEST_CASE(title, "[methods]") {                      \
+    for (const std::string_view name : method_names) { \
+      DYNAMIC_SECTION(name) { function({name}); }      \
+    }                                                  \
+  }                                                    \
+  void function(const NamedMethod& method)

@@ -69,9 +69,10 @@ inline Plane<float> random_plane(Size size, Random& random) {
   return plane;
 }
 
-/// One lane on one thread first, then every width that this processor has, on three threads.
+/// The narrowest registers on one thread first, then every width that this processor has, on three
+/// threads.
 inline std::vector<Context> every_context() {
-  std::vector<Context> contexts = {{Executor(), simd::Lanes::one}};
+  std::vector<Context> contexts = {{Executor(), simd::Lanes::four}};
   for (const auto lanes : {simd::Lanes::four, simd::Lanes::eight, simd::Lanes::sixteen}) {
     if (lanes <= simd::widest_lanes()) {
       contexts.push_back({Executor::with_threads(3), lanes});

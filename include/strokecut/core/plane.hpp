@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "strokecut/core/buffer.hpp"
 #include "strokecut/core/geometry.hpp"
@@ -18,6 +19,17 @@ class Plane {
   Plane() = default;
   explicit Plane(Size size) : size_(size), values_(size.area()) {}
   Plane(Size size, T value) : size_(size), values_(size.area(), value) {}
+
+  Plane(const Plane&) = default;
+  /// Leaves `other` without pixels, and with a size that says so.
+  Plane(Plane&& other) noexcept
+      : size_(std::exchange(other.size_, {})), values_(std::move(other.values_)) {}
+  Plane& operator=(Plane other) noexcept {
+    size_ = other.size_;
+    values_ = std::move(other.values_);
+    return *this;
+  }
+  ~Plane() = default;
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] int width() const { return size_.width; }

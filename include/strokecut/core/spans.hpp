@@ -65,6 +65,20 @@ inline Spans spans_of(const LabelMap& labels, std::optional<Label> skipped = {})
   return spans;
 }
 
+/// Gives the spans' pixels their labels. If it throws, `labels` is as it was.
+inline void paint(const Spans& spans, LabelMap& labels) {
+  LabelMap painted({}, labels.ids());
+  for (const Span& span : spans) {
+    painted.add_id(span.label);
+  }
+  painted.indices() = std::move(labels.indices());
+  for (const Span& span : spans) {
+    std::fill_n(&painted.indices()(span.begin, span.y), span.end - span.begin,
+                *painted.index_of(span.label));
+  }
+  labels = std::move(painted);
+}
+
 /// Makes Spans of one label's spans that are in any order and may overlap.
 inline Spans united(std::vector<Span> pieces) {
   std::sort(pieces.begin(), pieces.end());

@@ -3,10 +3,9 @@
 // GrabCut (Rother, Kolmogorov and Blake, 2004): colour models and a minimum cut, in turn. It is
 // NcCut with γ = 0.
 
-#include <utility>
-
-#include "strokecut/methods/cut/correct_locally.hpp"
-#include "strokecut/methods/cut/iterated_cut.hpp"
+#include "strokecut/core/compiled.hpp"
+#include "strokecut/methods/cut/cut_image.hpp"
+#include "strokecut/segmenter.hpp"
 
 namespace strokecut {
 
@@ -15,26 +14,15 @@ struct GrabCut {
   using Options = CutOptions;
   using Prepared = CutImage;
 
-  static Prepared prepare(Canvas canvas, const Options& options, const Context& context = {}) {
-    return {std::move(canvas.rgb), options, context};
-  }
-
+  static Prepared prepare(Canvas canvas, const Options& options, const Context& context = {});
   static Estimate run(Prepared& image, const Prompt& prompt, const Options& options,
-                      const Context& context = {}) {
-    const detail::RegionTerms no_forest(image.graph);
-    detail::IteratedCut labels(image, prompt, options, context);
-    while (!labels.finished()) {
-      labels.fit_colour_models();
-      labels.cut(no_forest);
-    }
-    return std::move(labels).estimate();
-  }
-
+                      const Context& context = {});
   static Estimate refine(Prepared& image, const Prompt& prompt, const Options& options,
-                         const Context& context = {}) {
-    return options.local_corrections ? detail::correct_locally(image, prompt, options, context)
-                                     : run(image, prompt, options, context);
-  }
+                         const Context& context = {});
 };
 
 }  // namespace strokecut
+
+#if !defined(STROKECUT_COMPILED)
+#include "strokecut/methods/grab_cut.cpp"
+#endif

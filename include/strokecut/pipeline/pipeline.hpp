@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "strokecut/image/image.hpp"
@@ -19,11 +20,11 @@
 
 namespace strokecut::detail {
 
-/// A method's estimate, and how the method saw the image.
-struct Solution {
-  Grid grid;
-  ValueRange range = {};
-  Estimate estimate = {{}, {}, 0};
+/// A corrected result, but for its mask. Nothing of the earlier result has been touched yet.
+struct Revision {
+  Result result;
+  /// The pixels to change in the earlier mask; none if `result` has a mask of its own.
+  std::optional<Spans> changes = {};
 };
 
 /// One call of Segmenter, apart from the method: from seeds to cells, and from cells to pixels.
@@ -47,23 +48,23 @@ struct Pipeline {
     return result;
   }
 
-  [[nodiscard]] Result refine(const Seeds& seeds, Result result) const {
-    const std::shared_ptr<const Provenance> before = result.provenance;
+  [[nodiscard]] Revision refine(const Seeds& seeds, const Result& previous) const {
+    const std::shared_ptr<const Provenance> before = previous.provenance;
     const bool from_mask = !before || before->from_mask;
     Constraints constraints(seeds, transparent,
-                            from_mask ? result.labels.ids() : std::vector<Label>());
+                            from_mask ? previous.labels.ids() : std::vector<Label>());
     if (!from_mask && !only_adds(*before, constraints)) {
-      return run(seeds);
+      return {run(seeds)};
     }
     const Spans none;
     const Spans& settled = before ? before->fixed : none;
-    Solution solution{correction_grid(constraints, result, scale)};
+    Solution solution{correction_grid(constraints, previous, scale)};
     BytePlane patches;
     Spans changes;
-    if (const Spans wrong = contradictions(seeds.marked(), settled, result.labels);
+    if (const Spans wrong = contradictions(seeds.marked(), settled, previous.labels);
         !wrong.empty()) {
       Prompt prompt = shrink_seeds(constraints, solution.grid);
-      add_correction(prompt, constraints, solution.grid, result.labels, wrong);
+      add_correction(prompt, constraints, solution.grid, previous.labels, wrong);
       solution = solve(solution.grid, prompt);
       context.begin_stage("correction", 0.8);
       patches = corrected_patches(prompt, solution.estimate.labels);
@@ -74,13 +75,11 @@ struct Pipeline {
       solution.estimate.probabilities =
           corrected_probabilities(*before, patches, solution.estimate, constraints.ids);
     }
-    changes = contradictions(overlaid(changes, constraints.fixed), settled, result.labels);
-    for (const Span& span : changes) {
-      paint(span, result.labels);
-    }
+    changes = contradictions(overlaid(changes, constraints.fixed), settled, previous.labels);
+    Result result;
     result.changed = bounds_of(changes);
     record(std::move(constraints), std::move(solution), from_mask, result);
-    return result;
+    return {std::move(result), std::move(changes)};
   }
 
  private:

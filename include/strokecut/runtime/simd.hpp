@@ -285,21 +285,17 @@ template <class Kernel>
 }  // namespace detail
 
 /// Calls `kernel.operator()<N>()`, compiled for registers of that width, and returns its result.
-/// `lanes` is at most widest_lanes(). Where four lanes exist, one lane is compiled only if
-/// STROKECUT_KEEP_ONE_LANE is defined, as it is for the tests.
+/// It uses the widest registers that exist and are no wider than `lanes`. One lane is only for
+/// compilers without vector extensions: the others go no lower than four.
 template <class Kernel>
 auto dispatch([[maybe_unused]] Lanes lanes, const Kernel& kernel) {
 #if defined(__GNUC__) && defined(__x86_64__)
-  if (lanes == Lanes::sixteen) {
+  const Lanes widest = widest_lanes();
+  if (lanes >= Lanes::sixteen && widest >= Lanes::sixteen) {
     return detail::run_avx512(kernel);
   }
-  if (lanes == Lanes::eight) {
+  if (lanes >= Lanes::eight && widest >= Lanes::eight) {
     return detail::run_avx2(kernel);
-  }
-#endif
-#if defined(STROKECUT_KEEP_ONE_LANE)
-  if (lanes == Lanes::one) {
-    return detail::run_baseline<1>(kernel);
   }
 #endif
 #if defined(__GNUC__)

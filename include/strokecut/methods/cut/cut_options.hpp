@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "strokecut/clustering/gaussian_mixture.hpp"
+#include "strokecut/clustering/mixture_options.hpp"
 #include "strokecut/core/limits.hpp"
 #include "strokecut/method.hpp"
 #include "strokecut/superpixel/slic.hpp"

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "strokecut/core/compiled.hpp"
 #include "strokecut/core/error.hpp"
 #include "strokecut/core/numeric.hpp"
-#include "strokecut/methods/fusion/default_weights.hpp"
 
 namespace strokecut::fitted {
 
@@ -98,15 +98,20 @@ class Weights {
   }
 
   [[nodiscard]] const float* matrix(Layer layer) const {
-    return (own_ ? own_->data() : default_weights.data()) + layer.offset;
+    return (own_ ? own_->data() : built_in()) + layer.offset;
   }
   [[nodiscard]] const float* biases(Layer layer) const {
     return matrix(layer) + layer.inputs * layer.outputs;
   }
 
  private:
-  static_assert(default_weights.size() == count);
+  static const float* built_in();
+
   std::shared_ptr<const std::vector<float>> own_;
 };
 
 }  // namespace strokecut::fitted
+
+#if !defined(STROKECUT_COMPILED)
+#include "strokecut/methods/fusion/weights.cpp"
+#endif

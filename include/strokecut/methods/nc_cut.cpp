@@ -1,0 +1,201 @@
+#include "strokecut/methods/nc_cut.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "strokecut/connectedness/forest.hpp"
+#include "strokecut/connectedness/forest_weights.hpp"
+#include "strokecut/connectedness/prune_and_link.hpp"
+#include "strokecut/methods/cut/correct_locally.hpp"
+#include "strokecut/methods/cut/iterated_cut.hpp"
+
+namespace strokecut {
+
+/// Steps 2 to 5, and what they keep between iterations.
+class NcCut::Connections {
+ public:
+  Connections(Prepared& prepared, const detail::IteratedCut& labels, const Options& options,
+              const Context& context)
+      : prepared_(prepared),
+        image_(prepared.image),
+        labels_(labels),
+        options_(options),
+        context_(context),
+        is_seed_(image_.superpixels.count) {}
+
+  /// A superpixel that is four fifths background becomes a seed for good, unless an object stroke
+  /// touches it. Where no superpixel is, those that background marks touch are the seeds.
+  void update_seed_regions() {
+    labels_.begin_stage("forest");
+    const Buffer<int> cells =
+        labels_.has_cut() ? labels_.background_cells() : labels_.background_marks();
+    const bool touching = labels_.has_strokes_alone();
+    for (int r = 0; r < cells.size(); ++r) {
+      if (5.0 * cells[r] > 4.0 * image_.areas[r] ||
+          (touching && labels_.background_marks()[r] > 0)) {
+        add_seed(r);
+      }
+    }
+    const bool none = seeds_.empty();
+    for (int r = 0; r < cells.size() && none; ++r) {
+      if (labels_.background_marks()[r] > 0) {
+        add_seed(r);
+      }
+    }
+  }
+
+  void grow_forest() {
+    now_.forest =
+        connectedness_forest(image_.graph, prepared_.truths, prepared_.inhomogeneity, seeds_);
+    plain_truths_.clear();
+    for (const ForestNode& node : now_.forest) {
+      plain_truths_.push_back(node.strength.truth);
+    }
+    if (options_.relative_truth) {
+      exponent_ = labels_.has_cut() ? exponent_ : relative_exponent();
+      for (ForestNode& node : now_.forest) {
+        node.strength.truth = std::pow(node.strength.truth, exponent_);
+      }
+    }
+  }
+
+  detail::RegionTerms prune_link_and_weigh() {
+    detail::RegionTerms terms(image_.graph);
+    if (seeds_.empty()) {
+      prepared_.first = prepared_.last = {now_.forest, std::vector<Candidate>(now_.forest.size())};
+      return terms;
+    }
+    now_.candidates = find_candidates(
+        now_.forest, labels_.models().background()->costs(prepared_.mean_colours, context_),
+        options_.background_tolerance);
+    now_.links =
+        options_.linking ? link(image_.graph, now_.forest, now_.candidates) : std::vector<int>();
+    now_.gamma = forest_trust(now_.forest, options_.indeterminacy_deviation);
+    prepared_.last = now_;
+    if (!labels_.has_cut()) {
+      prepared_.first = now_;
+    }
+    if (options_.pruning) {
+      if (options_.hole_share) {
+        open_holes();
+      }
+      prune(now_.forest, now_.candidates);
+    }
+
+    // Without a region, most of what is cut off from the background's strokes is background too.
+    const float most = labels_.has_strokes_alone() ? 0 : forest_link_weight;
+    const float continuity = labels_.has_strokes_alone() ? 0 : options_.continuity_weight;
+    for (std::size_t r = 0; r < now_.forest.size(); ++r) {
+      const float vote =
+          std::clamp(object_preference(now_.forest[r].strength.truth), -options_.leak_limit, most);
+      terms.preference[r] = now_.gamma * vote - continuity * static_cast<float>(plain_truths_[r]);
+    }
+    terms.links = forest_edge_weights(image_.graph, now_.forest, now_.links);
+    for (float& weight : terms.links) {
+      weight *= now_.gamma * options_.link_weight;
+    }
+    terms.link_within = now_.gamma * options_.link_weight * forest_link_weight;
+    return terms;
+  }
+
+ private:
+  void add_seed(int region) {
+    if (!is_seed_[region] && labels_.object_marks()[region] == 0) {
+      is_seed_[region] = true;
+      seeds_.push_back(region);
+    }
+  }
+
+  /// Makes seeds of the background candidates that have the very colour of many seeds.
+  void open_holes() {
+    const std::size_t known = seeds_.size();
+    const auto is_hole = [&](const Colour& colour) {
+      const auto alike = std::count_if(seeds_.data(), seeds_.data() + known, [&](int seed) {
+        return squared_distance(colour, prepared_.mean_colours[seed]) <
+               square(options_.colour_deviation);
+      });
+      return static_cast<double>(alike) >= *options_.hole_share * static_cast<double>(known);
+    };
+    for (int r = 0; r < count_of(now_.candidates); ++r) {
+      if (at(now_.candidates, r) == Candidate::background && is_hole(prepared_.mean_colours[r])) {
+        add_seed(r);
+      }
+    }
+    if (seeds_.size() > known) {
+      grow_forest();
+    }
+  }
+
+  /// The power of T that gives the unmarked cells a geometric mean of 0.6. It keeps the forest.
+  [[nodiscard]] double relative_exponent() const {
+    double steps = 0;
+    double cells = 1e-9;
+    for (int r = 0; r < image_.superpixels.count; ++r) {
+      const int unmarked_cells = image_.areas[r] - labels_.background_marks()[r];
+      steps -= unmarked_cells * std::log(at(plain_truths_, r) + 1e-300);
+      cells += unmarked_cells;
+    }
+    constexpr double wanted_step = 0.5;
+    constexpr double least_step = 0.7;  // Below this, the steps are noise.
+    return wanted_step / larger(steps / cells, least_step);
+  }
+
+  Prepared& prepared_;
+  const CutImage& image_;
+  const detail::IteratedCut& labels_;
+  const Options& options_;
+  const Context& context_;
+  Buffer<bool> is_seed_;
+  std::vector<int> seeds_;
+  BackgroundForest now_;
+  std::vector<double> plain_truths_;
+  double exponent_ = 1;
+};
+
+STROKECUT_DEFINE NcCut::Prepared NcCut::prepare(Canvas canvas, const Options& options,
+                                                const Context& context) {
+  options.check();
+  const Plane<float> uneven =
+      options.indeterminacy ? inhomogeneity(canvas.rgb, context) : Plane<float>(canvas.rgb.size());
+  CutImage image(std::move(canvas.rgb), options, context);
+  auto colours = mean_colours(image.superpixels, image.areas, image.colours, context);
+  auto mean_uneven = region_means(image.superpixels, image.areas, uneven);
+  auto truths = edge_truths(image.graph, colours, options.colour_deviation);
+  return {std::move(image), std::move(colours), std::move(mean_uneven), std::move(truths)};
+}
+
+STROKECUT_DEFINE Estimate NcCut::run(Prepared& prepared, const Prompt& prompt,
+                                     const Options& options, const Context& context) {
+  detail::IteratedCut labels(prepared.image, prompt, options, context);
+  Connections connections(prepared, labels, options, context);
+  while (!labels.finished()) {
+    labels.fit_colour_models();                      // Step 1
+    connections.update_seed_regions();               // Step 2
+    connections.grow_forest();                       // Step 3
+    labels.cut(connections.prune_link_and_weigh());  // Steps 4 to 6
+  }
+  return std::move(labels).estimate();
+}
+
+STROKECUT_DEFINE Estimate NcCut::refine(Prepared& prepared, const Prompt& prompt,
+                                        const Options& options, const Context& context) {
+  return options.local_corrections
+             ? detail::correct_locally(prepared.image, prompt, options, context)
+             : run(prepared, prompt, options, context);
+}
+
+STROKECUT_DEFINE CutGraph NcCut::first_graph(Prepared& prepared, const Prompt& prompt,
+                                             const Options& options, const Context& context) {
+  detail::IteratedCut labels(prepared.image, prompt, options, context);
+  Connections connections(prepared, labels, options, context);
+  labels.fit_colour_models();
+  connections.update_seed_regions();
+  connections.grow_forest();
+  return labels.graph(connections.prune_link_and_weigh());
+}
+
+}  // namespace strokecut
