@@ -11,8 +11,8 @@ Fingerprint::Fingerprint(const Settings& settings) {
   add(settings.method.name);
   add(settings.method.paper ? "paper" : "");
   if (const auto& weights = settings.method.weights) {
-    add({reinterpret_cast<const char*>(weights->matrix(fitted::Layer())),
-         fitted::Weights::count * sizeof(float)});
+    add({reinterpret_cast<const char*>(weights->numbers().data()),
+         weights->numbers().size_bytes()});
   }
   const PromptOptions& prompt = settings.prompt;
   add(prompt.radius ? std::to_string(*prompt.radius) : "");

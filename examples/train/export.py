@@ -92,7 +92,7 @@ def write_headers(model: Model, project: Path) -> None:
     weights = {"default_weights": list(model.numbers())}
     write_header(
         project / "include/strokecut/methods/fusion/default_weights.hpp",
-        "strokecut::fitted",
+        "strokecut::detail::fusion",
         weights,
     )
     write_header(

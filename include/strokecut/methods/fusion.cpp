@@ -4,51 +4,54 @@
 #include <utility>
 
 #include "strokecut/methods/fusion/colour_logits.hpp"
-#include "strokecut/methods/fusion/edge_cues.hpp"
-#include "strokecut/methods/fusion/network.hpp"
-#include "strokecut/methods/fusion/pixel_stage.hpp"
+#include "strokecut/methods/fusion/edge_features.hpp"
+#include "strokecut/methods/fusion/graph_network.hpp"
+#include "strokecut/methods/fusion/pixel_decoder.hpp"
 #include "strokecut/methods/fusion/probabilities.hpp"
 #include "strokecut/methods/fusion/texture.hpp"
 
 namespace strokecut {
-namespace detail {
+namespace detail::fusion {
 
-struct FusionScene : fitted::Scene {
-  fitted::Table node_cues = {};
-  fitted::Network network = {};
+struct PreparedScene : Scene {
+  using Scene::Scene;
+
+  nn::Matrix node_features;
+  GraphNetwork network;
 };
 
-/// A row for each label. The model weighs one label against the rest. The background needs no
-/// turn of its own, since it is what no object claims; without one, every contest is counted from
-/// both sides, and so is halved.
-inline fitted::Table label_logits(const FusionScene& scene, const Prompt& prompt,
-                                  const fitted::SeedCensus& census, const Context& context) {
-  const fitted::PromptCues cues(scene, prompt, census, context.lanes);
+/// A row of node logits for each label, from a pass of the network for that label against the
+/// rest. The background needs no pass: its logit is 0. Without a background, the difference of
+/// two labels' logits counts the same evidence twice, so they are halved.
+inline nn::Matrix label_logits(const Model& model, const PreparedScene& scene, const Prompt& prompt,
+                               const SeedShares& shares, const Context& context) {
+  const int count = scene.nodes.count();
+  const PromptFeatures prompt_features(scene, prompt, shares, context.lanes);
   context.begin_stage("diffusion", 0.5);
-  fitted::Table logits(prompt.label_count, scene.mosaic.count());
-  // In a correction, a large patch is to change only on clear evidence.
+  nn::Matrix logits(prompt.label_count, count);
+  // In a correction this favours the previous label, so a large patch changes only on clear
+  // evidence.
   constexpr float head_start = 0.75F;
   const int first = prompt.has_background ? 1 : 0;
   const float gain = prompt.has_background ? 1.0F : 0.5F;
-  context.for_each(prompt.label_count - first, [&](int turn) {
-    const int label = first + turn;
-    const fitted::Table table = cues.of(label);
-    const Buffer<float> own =
-        scene.is_sliver()
-            ? fitted::colour_logits(scene.node_cues, census, label, scene.mosaic.count())
-            : scene.network.logits(scene.colours, table, context);
-    for (int node = 0; node < scene.mosaic.count(); ++node) {
-      logits[label][node] =
-          gain * (own[node] + head_start * table[fitted::prompt_cue::previous][node]);
+  context.for_each(prompt.label_count - first, [&](int pass) {
+    const int label = first + pass;
+    const auto features = prompt_features.of(label);
+    const float* previous = features[prompt_feature::previous];
+    const Buffer<float> own = scene.is_sliver()
+                                  ? colour_logits(scene.node_features, shares, label, count)
+                                  : scene.network.logits(model, scene.colours, features, context);
+    for (int node = 0; node < count; ++node) {
+      logits[label][node] = gain * (own[node] + head_start * previous[node]);
     }
   });
   if (prompt.has_background && prompt.previous.empty() && !has_label(prompt.seeds, 1)) {
-    fitted::insist_on_object(census, scene.mosaic.count(), logits[1]);
+    insist_on_object(shares, count, logits[1]);
   }
   return logits;
 }
 
-}  // namespace detail
+}  // namespace detail::fusion
 
 STROKECUT_DEFINE const Superpixels& Fusion::Prepared::superpixels() const {
   return scene->superpixels;
@@ -56,47 +59,57 @@ STROKECUT_DEFINE const Superpixels& Fusion::Prepared::superpixels() const {
 
 STROKECUT_DEFINE Fusion::Prepared Fusion::prepare(Canvas canvas, const Options& options,
                                                   const Context& context) {
+  namespace fusion = detail::fusion;
   context.begin_stage("superpixels", 0.1);
-  const auto shared = std::make_shared<detail::FusionScene>(
-      detail::FusionScene{{std::move(canvas.rgb), options.superpixels, context}});
-  detail::FusionScene& scene = *shared;
+  const auto shared =
+      std::make_shared<fusion::PreparedScene>(std::move(canvas.rgb), options.superpixels, context);
+  fusion::PreparedScene& scene = *shared;
   if (scene.is_sliver()) {
-    scene.node_cues = fitted::node_cues(scene, context);
+    scene.node_features = fusion::node_features(scene, context);
     return {shared};
   }
-  context.begin_stage("cues", 0.25);
-  fitted::Table edge_cues;
-  fitted::Table texture;
+
+  context.begin_stage("features", 0.25);
+  const fusion::Model& model = options.weights.model();
+  detail::nn::Matrix edge_features;
+  detail::nn::Matrix texture;
   Elimination order;
-  context.together({[&] {
-                      scene.node_cues = fitted::node_cues(scene, context);
-                      edge_cues = fitted::edge_cues(scene, scene.node_cues, context);
-                    },
-                    [&] {
-                      texture = fitted::texture(options.weights, scene.lab, scene.superpixels,
-                                                scene.mosaic, context);
-                    },
-                    [&] { order = Elimination(scene.mosaic.graph, scene.mosaic.places()); }});
+  const auto describe = [&] {
+    scene.node_features = fusion::node_features(scene, context);
+    edge_features = fusion::edge_features(scene, scene.node_features, context);
+  };
+  const auto convolve = [&] {
+    texture = fusion::texture_features(model, scene.lab, scene.superpixels, scene.nodes, context);
+  };
+  context.together({describe, convolve, [&] {
+                      order = {scene.nodes.graph, scene.nodes.centres()};
+                    }});
+
   context.begin_stage("factorise", 0.4);
-  scene.network = fitted::Network(options.weights, scene.mosaic, std::move(order),
-                                  {scene.node_cues, texture, edge_cues}, context);
+  fusion::Encoding encoding = fusion::encode(model, scene.node_features, texture, context);
+  scene.network = {model,         scene.nodes, std::move(order), std::move(encoding),
+                   edge_features, context};
   return {shared};
 }
 
 STROKECUT_DEFINE Estimate Fusion::run(const Prepared& prepared, const Prompt& prompt,
                                       const Options& options, const Context& context) {
-  const detail::FusionScene& scene = *prepared.scene;
-  const fitted::SeedCensus census(scene, prompt);
-  const fitted::Table logits = detail::label_logits(scene, prompt, census, context);
+  namespace fusion = detail::fusion;
+  const fusion::PreparedScene& scene = *prepared.scene;
+  const fusion::Model& model = options.weights.model();
+  const fusion::SeedShares shares(scene, prompt);
+  const auto logits = fusion::label_logits(model, scene, prompt, shares, context);
+
   context.begin_stage("pixels", 0.6);
-  const auto contests = fitted::contests(scene.mosaic, logits, census.seeded);
-  const fitted::PixelStage stage{scene,  scene.node_cues, options.weights, prompt,
-                                 census, logits,          contests};
+  const auto candidates = fusion::candidate_labels(scene.nodes, logits, shares.seeded);
+  const fusion::PixelDecoder decoder{scene,  scene.node_features, model, prompt, shares,
+                                     logits, candidates};
   auto [labels, odds] =
-      stage.decide(fitted::nodes_to_decide(scene.mosaic, prompt, census, contests), context);
+      decoder.decide(fusion::nodes_to_decide(scene.nodes, prompt, shares, candidates), context);
+
   context.begin_stage("probabilities", 0.75);
-  return {std::move(labels), fitted::probabilities(scene.mosaic, logits, contests, odds, context),
-          fitted::layer::rounds};
+  return {std::move(labels), fusion::probabilities(scene.nodes, logits, candidates, odds, context),
+          fusion::round_count};
 }
 
 }  // namespace strokecut

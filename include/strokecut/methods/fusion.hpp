@@ -8,30 +8,30 @@
 #include "strokecut/superpixel/superpixels.hpp"
 
 namespace strokecut {
-namespace detail {
-struct FusionScene;
+namespace detail::fusion {
+struct PreparedScene;
 }
 
-/// The default method, for any prompt and any number of labels: diffusion over superpixels, with
-/// what is diffused and along which edges fitted instead of guessed. See docs/fusion.md.
+/// The default method, for any prompt and any number of labels: a graph neural network over
+/// superpixels, which has learnt what to diffuse and along which edges. See docs/fusion.md.
 struct Fusion {
   struct Options {
-    /// The model was fitted near this size and margin.
+    /// The model was trained near this size and margin.
     Scale scale = {.margin = 0.1};
-    /// More follow finer shapes, and cost in proportion. The model was fitted on 800 to 1,250.
+    /// More follow finer shapes, and cost in proportion. The model was trained on 800 to 1,250.
     int superpixels = 1250;
-    /// The built-in model, or one fitted on your own images.
+    /// The built-in model, or one trained on your own images.
     fitted::Weights weights = {};
   };
 
   struct Prepared {
-    std::shared_ptr<const detail::FusionScene> scene;
+    std::shared_ptr<const detail::fusion::PreparedScene> scene;
 
     [[nodiscard]] const Superpixels& superpixels() const;
   };
 
   static Prepared prepare(Canvas canvas, const Options& options, const Context& context = {});
-  static Estimate run(const Prepared& scene, const Prompt& prompt, const Options& options,
+  static Estimate run(const Prepared& prepared, const Prompt& prompt, const Options& options,
                       const Context& context = {});
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "strokecut/core/plane.hpp"
+#include "strokecut/nn/softmax.hpp"
 #include "strokecut/prompt/labels.hpp"
 #include "strokecut/runtime/for_each_pack.hpp"
 #include "strokecut/runtime/simd_math.hpp"
@@ -52,22 +53,14 @@ inline void normalise(LabelPlanes& planes, const Context& context = {}) {
                 });
 }
 
-/// Turns each pixel's scores into probabilities in proportion to e^score. None falls below e^−25 of
-/// the largest, which keeps later products clear of slow subnormal numbers.
+/// Turns each pixel's scores into probabilities in proportion to e^score, none of them quite 0.
 inline void softmax(LabelPlanes& planes, const Context& context = {}) {
   const std::span all(planes);
   for_each_pack(detail::checked_size(planes).area(), context,
                 [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
-                  auto top = simd::Floats<N>::load(&all.front()[i]);
-                  for (const Plane<float>& plane : all) {
-                    top = larger(top, simd::Floats<N>::load(&plane[i]));
-                  }
-                  for (Plane<float>& plane : all) {
-                    const auto score = larger(simd::Floats<N>::load(&plane[i]) - top, -25.0F);
-                    simd::exp(score).store(&plane[i]);
-                  }
+                  detail::nn::softmax<N, detail::nn::Softmax::per_lane>(
+                      count_of(all), [=](int label) { return &at(all, label)[i]; });
                 });
-  normalise(planes, context);
 }
 
 /// The index of the largest plane at each pixel; the first, if several are as large.

@@ -1,29 +1,32 @@
-#include "strokecut/methods/fusion/network.hpp"
-
 #include <cmath>
 #include <sstream>
 
 #include "methods/fusion/trainer_answers.hpp"
-#include "strokecut/methods/fusion/pixel_stage.hpp"
+#include "strokecut/methods/fusion/graph_network.hpp"
+#include "strokecut/methods/fusion/pixel_decoder.hpp"
 #include "strokecut/methods/fusion/texture.hpp"
+#include "strokecut/methods/fusion/weights.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 
 namespace strokecut::test {
 namespace {
 
-// The board() and the cues of in examples/train/export.py.
+namespace fusion = detail::fusion;
+namespace nn = detail::nn;
+
+// The board() and the features in examples/train/export.py.
 constexpr int board_side = 4;
 constexpr int square_side = 5;
 constexpr int board_nodes = board_side * board_side;
 
-fitted::Table made_up_cues(int items, int cues, float gain = 1) {
-  fitted::Table table(cues + 1, items);
+nn::Matrix made_up_features(int items, int features, float gain = 1) {
+  nn::Matrix table(features + 1, items);
   for (int item = 0; item < items; ++item) {
-    for (int cue = 0; cue < cues; ++cue) {
-      table[cue][item] = gain * static_cast<float>(std::sin(0.37 * item + 1.3 * cue) - 1);
+    for (int feature = 0; feature < features; ++feature) {
+      table[feature][item] = gain * static_cast<float>(std::sin(0.37 * item + 1.3 * feature) - 1);
     }
-    table[cues][item] = 1;
+    table[features][item] = 1;
   }
   return table;
 }
@@ -44,7 +47,7 @@ RegionGraph board_graph() {
 /// The board's colours, and its squares as superpixels.
 std::pair<ColourPlanes, Superpixels> board() {
   const Size size{board_side * square_side, board_side * square_side};
-  const fitted::Table waves = made_up_cues(static_cast<int>(size.area()), 3, 0.1F);
+  const nn::Matrix waves = made_up_features(static_cast<int>(size.area()), 3, 0.1F);
   ColourPlanes lab(size);
   Superpixels squares{Plane<std::int32_t>(size), board_nodes};
   for (int i = 0; i < size.area(); ++i) {
@@ -58,30 +61,32 @@ std::pair<ColourPlanes, Superpixels> board() {
 
 TEST_CASE("The library's forward pass is the trainer's") {
   const auto [lab, squares] = board();
-  fitted::Mosaic mosaic(squares);
-  mosaic.graph = board_graph();
-  fitted::Table three_colours(board_nodes, fitted::Groups::count);
+  fusion::Nodes nodes(squares);
+  nodes.graph = board_graph();
+  nn::Matrix three_colours(board_nodes, fusion::SoftClusters::count);
   for (int node = 0; node < board_nodes; ++node) {
     three_colours[node][node % 3] = 1;
   }
-  const fitted::Table node_cues = made_up_cues(board_nodes, fitted::node_cue::count, 0.3F);
-  const fitted::Table edge_cues =
-      made_up_cues(count_of(mosaic.graph.edges()), fitted::layer::edge_cues.inputs);
+  const nn::Matrix node_features = made_up_features(board_nodes, fusion::node_feature::count, 0.3F);
+  const nn::Matrix edge_features =
+      made_up_features(count_of(nodes.graph.edges()), fusion::edge_feature::count);
   const fitted::Weights weights;
+  const fusion::Model& model = weights.model();
   for (const Context& context : every_context()) {
-    const fitted::Table texture = fitted::texture(weights, lab, squares, mosaic, context);
-    const fitted::Network network(weights, mosaic, {mosaic.graph, mosaic.places()},
-                                  {node_cues, texture, edge_cues}, context);
-    const Buffer<float> nodes =
-        network.logits({three_colours, board_nodes, mosaic.mass, context.lanes},
-                       made_up_cues(board_nodes, fitted::prompt_cue::count), context);
+    const nn::Matrix texture = fusion::texture_features(model, lab, squares, nodes, context);
+    const fusion::GraphNetwork network(model, nodes, {nodes.graph, nodes.centres()},
+                                       fusion::encode(model, node_features, texture, context),
+                                       edge_features, context);
+    const Buffer<float> logits =
+        network.logits(model, {three_colours, nodes, context.lanes},
+                       made_up_features(board_nodes, fusion::prompt_feature::count), context);
     Buffer<float> pixels(board_nodes);
-    fitted::PixelScorer(weights, context.lanes)
-        .score(made_up_cues(board_nodes, fitted::layer::pixel_first.inputs), board_nodes,
+    fusion::PixelClassifier(model, context.lanes)
+        .score(made_up_features(board_nodes, fusion::pixel_feature::count), board_nodes,
                pixels.data());
     for (int i = 0; i < board_nodes; ++i) {  // The header keeps five digits of each weight.
       const float node = at(trainer_node_logits, i);
-      CHECK_THAT(nodes[i], WithinAbs(node, 0.01 + 0.002 * std::abs(node)));
+      CHECK_THAT(logits[i], WithinAbs(node, 0.01 + 0.002 * std::abs(node)));
       CHECK_THAT(pixels[i], WithinAbs(at(trainer_pixel_logits, i), 0.01));
     }
   }
@@ -98,7 +103,7 @@ TEST_CASE("A user's weights are read from text, and bad ones refused") {
   };
   constexpr int count = fitted::Weights::count;
   STATIC_REQUIRE(count <= 40'000);
-  CHECK(*read("strokecut-fusion 1", count).biases(fitted::layer::pixel_out) == count - 0.5F);
+  CHECK(*read("strokecut-fusion 1", count).model().pixel_out.bias() == count - 0.5F);
   CHECK(mentions(error_of([&] { read("strokecut-fusion 1", 12); }), "not 12"));
   CHECK(mentions(error_of([&] { read("strokecut-fusion 2", count); }), "strokecut-fusion 1"));
 }

@@ -2,15 +2,16 @@
 
 #include <cmath>
 
-#include "strokecut/methods/fusion/node_cues.hpp"
-#include "strokecut/methods/fusion/seed_census.hpp"
+#include "strokecut/methods/fusion/node_features.hpp"
+#include "strokecut/methods/fusion/seed_shares.hpp"
 
-namespace strokecut::fitted {
+namespace strokecut::detail::fusion {
 
-/// Each node's log odds of `label`, by whether its seeds or the others' have the nearer colour. It
-/// stands in where the model does not apply. A side without seeds is a fixed distance away.
-inline Buffer<float> colour_logits(const Table& node_cues, const SeedCensus& census, int label,
-                                   int count) {
+/// Each node's log odds of `label`, by whether that label's seeds or the others' have the nearer
+/// colour. It replaces the network on slivers. A side without seeds counts as a fixed distance
+/// away.
+inline Buffer<float> colour_logits(const nn::Matrix& node_features, const SeedShares& shares,
+                                   int label, int count) {
   constexpr float unseeded = 0.3F;
   constexpr float confidence = 5;
   Buffer<float> logits(count);
@@ -18,12 +19,12 @@ inline Buffer<float> colour_logits(const Table& node_cues, const SeedCensus& cen
     Buffer<float> nearest(count, -1);
     for (int seed = 0; seed < count; ++seed) {
       bool counts = false;
-      for (int other = 0; other < census.seeded.rows(); ++other) {
-        counts = counts || ((other == label) == (side == 1) && census.seeded[other][seed] > 0);
+      for (int other = 0; other < shares.seeded.rows(); ++other) {
+        counts = counts || ((other == label) == (side == 1) && shares.seeded[other][seed] > 0);
       }
       for (int node = 0; counts && node < count; ++node) {
         const float distance =
-            squared_distance(mean_colour(node_cues, node), mean_colour(node_cues, seed));
+            squared_distance(mean_colour(node_features, node), mean_colour(node_features, seed));
         nearest[node] = nearest[node] < 0 ? distance : smaller(nearest[node], distance);
       }
     }
@@ -35,4 +36,4 @@ inline Buffer<float> colour_logits(const Table& node_cues, const SeedCensus& cen
   return logits;
 }
 
-}  // namespace strokecut::fitted
+}  // namespace strokecut::detail::fusion

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace strokecut::fitted {
+namespace strokecut::detail::fusion {
 
 // clang-format off
 inline constexpr std::array<float, 39178> default_weights = {
@@ -4524,4 +4524,4 @@ inline constexpr std::array<float, 39178> default_weights = {
 };
 // clang-format on
 
-}  // namespace strokecut::fitted
+}  // namespace strokecut::detail::fusion

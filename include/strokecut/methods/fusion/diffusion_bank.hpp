@@ -6,26 +6,26 @@
 
 #include "strokecut/graph/elimination.hpp"
 #include "strokecut/graph/region_graph.hpp"
-#include "strokecut/nn/table.hpp"
+#include "strokecut/nn/matrix.hpp"
 
-namespace strokecut::fitted {
+namespace strokecut::detail::fusion {
 
-/// Sixteen exact diffusions over one graph, one in each lane, for the price of one. A lane has its
+/// Sixteen exact diffusions over one graph, one in each vector lane. A lane has its
 /// own edge conductances, with Laplacian L, and maps m to x = (L + A)⁻¹ A m, where the diagonal A
 /// holds the nodes' positive masses: a weighted mean of m over what each node is well joined to.
-///
-/// The graph's two halves are worked on at once, and the nodes that separate them afterwards.
+/// It is a sparse LDLᵀ factorisation in nested-dissection order. The graph's two halves are worked
+/// on in parallel, and the nodes that separate them afterwards.
 class DiffusionBank {
  public:
   DiffusionBank() = default;
 
   /// `conductances` has a row of 16 for each of the graph's edges.
   DiffusionBank(const RegionGraph& graph, Elimination pattern, Buffer<float> masses,
-                Operand conductances, const Context& context = {})
+                nn::ConstView conductances, const Context& context = {})
       : pattern_(std::move(pattern)),
         masses_(std::move(masses)),
-        shares_(count_of(pattern_.later), pack),
-        totals_(pattern_.count(), pack) {
+        multipliers_(count_of(pattern_.later), pack),
+        pivots_(pattern_.count(), pack) {
     Factorising work{graph, conductances, pattern_.count()};
     std::array<Buffer<int>, 2> waiting;
     context.for_each(2, [&](int which) {
@@ -35,54 +35,55 @@ class DiffusionBank {
     eliminate(separator(), waiting, work, context.lanes);
   }
 
-  /// Diffuses two packs of each node's row. `in` and `out` may be the same.
-  void spread(Operand in, Rows out, const Context& context = {}) const {
-    // The second half hands its loads to copies of the separator's rows, which follow the rest.
-    const Turns last = separator();
+  /// Diffuses the first two packs of each node's row, in place.
+  void diffuse(nn::View values, const Context& context = {}) const {
+    // Both halves add to the separator's rows, so the second gets its own copies, after the rest.
+    const Steps last = separator();
     const int copies = last.end - last.begin;
-    Table loads(last.end + copies, 2 * pack);
+    nn::Matrix work(last.end + copies, 2 * pack);
     context.for_each(2, [&](int which) {
-      hand_on(half(which), which * copies, in, loads.write(), context.lanes);
+      substitute_forward(half(which), which * copies, values, work, context.lanes);
     });
-    for (int i = 0; i < copies * loads.columns(); ++i) {
-      loads[last.begin][i] += loads[last.end][i];
+    for (int i = 0; i < copies * work.columns(); ++i) {
+      work[last.begin][i] += work[last.end][i];
     }
-    hand_on(last, 0, in, loads.write(), context.lanes);
-    take_back(last, loads.write(), out, context.lanes);
+    substitute_forward(last, 0, values, work, context.lanes);
+    substitute_back(last, work, values, context.lanes);
     context.for_each(2,
-                     [&](int which) { take_back(half(which), loads.write(), out, context.lanes); });
+                     [&](int which) { substitute_back(half(which), work, values, context.lanes); });
   }
 
  private:
   static constexpr int pack = simd::pack_size;
-  /// Added to values and conductances: far below what matters, and it keeps subnormals away.
-  static constexpr float trace = 1e-12F;
+  /// Adding this to values and multipliers changes no result, and keeps slow subnormals away.
+  static constexpr float tiny = 1e-12F;
 
-  struct Turns {
+  /// A range of positions in the order of elimination.
+  struct Steps {
     int begin, end;
   };
 
   struct Factorising {
     const RegionGraph& graph;
-    Operand conductances;
+    nn::ConstView conductances;
     int count;
-    Table masses = Table(count, pack);  ///< With what earlier nodes have given.
-    /// An eliminated node waits in a list at the next later node that it is joined to.
+    nn::Matrix masses = nn::Matrix(count, pack);  ///< They include what earlier nodes passed on.
+    /// An eliminated node waits in the linked list of the next node that it has to update.
     Buffer<int> behind = Buffer<int>(count);
     Buffer<int> next_entry = Buffer<int>(count);
   };
 
-  [[nodiscard]] Turns half(int which) const {
-    return which == 0 ? Turns{0, pattern_.second_half}
-                      : Turns{pattern_.second_half, pattern_.separator};
+  [[nodiscard]] Steps half(int which) const {
+    return which == 0 ? Steps{0, pattern_.second_half}
+                      : Steps{pattern_.second_half, pattern_.separator};
   }
-  [[nodiscard]] Turns separator() const { return {pattern_.separator, pattern_.count()}; }
+  [[nodiscard]] Steps separator() const { return {pattern_.separator, pattern_.count()}; }
 
   /// Eliminates by star-mesh transforms, which never subtract: removing node k, whose conductances
   /// and mass total d, joins each pair i, j of its neighbours by c(k,i) c(k,j) / d, and gives each
-  /// the share c(k,i) / d of its mass. Each of `lists` has the first node that waits at each turn.
-  void eliminate(Turns turns, std::span<Buffer<int>> lists, Factorising& work, simd::Lanes lanes) {
-    Table joined(pattern_.count(), pack);
+  /// the share c(k,i) / d of its mass. `lists` hold the heads of the linked lists.
+  void eliminate(Steps steps, std::span<Buffer<int>> lists, Factorising& work, simd::Lanes lanes) {
+    nn::Matrix joined(pattern_.count(), pack);
     const int* first = pattern_.first.data();
     const int* later = pattern_.later.data();
     const auto wait = [&](Buffer<int>& waiting, int k, int entry) {
@@ -91,10 +92,10 @@ class DiffusionBank {
         work.behind[k] = std::exchange(waiting[later[entry]], k);
       }
     };
-    simd::dispatch(lanes, [&, later, shares = shares_[0],
+    simd::dispatch(lanes, [&, later, multipliers = multipliers_[0],
                            row = joined[0]]<int N>() STROKECUT_KERNEL {
       using Floats = simd::Floats<N>;
-      for (int j = turns.begin; j < turns.end; ++j) {
+      for (int j = steps.begin; j < steps.end; ++j) {
         const int node = at(pattern_.order, j);
         for (const auto& link : work.graph.neighbours(node)) {
           Floats::load(work.conductances[link.edge])
@@ -105,12 +106,13 @@ class DiffusionBank {
           for (int k = waiting[j]; k >= 0;) {
             const int entry = work.next_entry[k];
             const int end = first[k + 1];
-            const Floats share = Floats::load(shares + entry * pack);
-            const Floats conductance = share * Floats::load(totals_[k]);
-            total += share * Floats::load(work.masses[k]);
+            const Floats multiplier = Floats::load(multipliers + entry * pack);
+            const Floats conductance = multiplier * Floats::load(pivots_[k]);
+            total += multiplier * Floats::load(work.masses[k]);
             for (int other = entry + 1; other < end; ++other) {
               float* sum = row + later[other] * pack;
-              (Floats::load(sum) + conductance * Floats::load(shares + other * pack)).store(sum);
+              (Floats::load(sum) + conductance * Floats::load(multipliers + other * pack))
+                  .store(sum);
             }
             wait(waiting, std::exchange(k, work.behind[k]), entry + 1);
           }
@@ -119,10 +121,11 @@ class DiffusionBank {
         for (int entry = first[j]; entry < first[j + 1]; ++entry) {
           total += Floats::load(row + later[entry] * pack);
         }
-        total.store(totals_[j]);
+        total.store(pivots_[j]);
         const Floats inverse = 1.0F / total;
         for (int entry = first[j]; entry < first[j + 1]; ++entry) {
-          (Floats::load(row + later[entry] * pack) * inverse + trace).store(shares + entry * pack);
+          (Floats::load(row + later[entry] * pack) * inverse + tiny)
+              .store(multipliers + entry * pack);
           Floats().store(row + later[entry] * pack);
         }
         wait(lists.front(), j, first[j]);
@@ -130,46 +133,48 @@ class DiffusionBank {
     });
   }
 
-  /// Each node hands its load on to the later ones; for the separator's, `shift` rows further on.
-  void hand_on(Turns turns, int shift, Operand in, Rows loads, simd::Lanes lanes) const {
+  /// Forward substitution, and the division by D. What it adds to the separator's rows goes `shift`
+  /// rows further on.
+  void substitute_forward(Steps steps, int shift, nn::ConstView in, nn::View work,
+                          simd::Lanes lanes) const {
     simd::dispatch(lanes, [=, this, first = pattern_.first.data(), later = pattern_.later.data(),
-                           shares = shares_[0], rows = loads.data,
+                           multipliers = multipliers_[0], rows = work.data,
                            shifted = pattern_.separator]<int N>() STROKECUT_KERNEL {
       using Floats = simd::Floats<N>;
-      for (int k = turns.begin; k < turns.end; ++k) {
+      for (int k = steps.begin; k < steps.end; ++k) {
         const int node = at(pattern_.order, k);
         float* own = rows + k * 2 * pack;
-        const Floats a = Floats::load(own) + (Floats::load(in[node]) + trace) * masses_[node];
+        const Floats a = Floats::load(own) + (Floats::load(in[node]) + tiny) * masses_[node];
         const Floats b =
-            Floats::load(own + pack) + (Floats::load(in[node] + pack) + trace) * masses_[node];
+            Floats::load(own + pack) + (Floats::load(in[node] + pack) + tiny) * masses_[node];
         for (int entry = first[k], end = first[k + 1]; entry < end; ++entry) {
-          const Floats share = Floats::load(shares + entry * pack);
+          const Floats multiplier = Floats::load(multipliers + entry * pack);
           float* other = rows + (later[entry] + (later[entry] < shifted ? 0 : shift)) * 2 * pack;
-          (Floats::load(other) + share * a).store(other);
-          (Floats::load(other + pack) + share * b).store(other + pack);
+          (Floats::load(other) + multiplier * a).store(other);
+          (Floats::load(other + pack) + multiplier * b).store(other + pack);
         }
-        const Floats inverse = 1.0F / Floats::load(totals_[k]);
+        const Floats inverse = 1.0F / Floats::load(pivots_[k]);
         (a * inverse).store(own);
         (b * inverse).store(own + pack);
       }
     });
   }
 
-  /// And takes its value back from them.
-  void take_back(Turns turns, Rows loads, Rows out, simd::Lanes lanes) const {
+  /// Back substitution, which also writes each node's solution to `out`.
+  void substitute_back(Steps steps, nn::View work, nn::View out, simd::Lanes lanes) const {
     simd::dispatch(lanes, [=, first = pattern_.first.data(), later = pattern_.later.data(),
-                           shares = shares_[0], rows = loads.data,
+                           multipliers = multipliers_[0], rows = work.data,
                            order = pattern_.order.data()]<int N>() STROKECUT_KERNEL {
       using Floats = simd::Floats<N>;
-      for (int k = turns.end - 1; k >= turns.begin; --k) {
+      for (int k = steps.end - 1; k >= steps.begin; --k) {
         float* own = rows + k * 2 * pack;
         Floats a = Floats::load(own);
         Floats b = Floats::load(own + pack);
         for (int entry = first[k + 1] - 1; entry >= first[k]; --entry) {
-          const Floats share = Floats::load(shares + entry * pack);
+          const Floats multiplier = Floats::load(multipliers + entry * pack);
           const float* other = rows + later[entry] * 2 * pack;
-          a += share * Floats::load(other);
-          b += share * Floats::load(other + pack);
+          a += multiplier * Floats::load(other);
+          b += multiplier * Floats::load(other + pack);
         }
         a.store(own);
         b.store(own + pack);
@@ -181,8 +186,8 @@ class DiffusionBank {
 
   Elimination pattern_;
   Buffer<float> masses_;
-  Table shares_;  ///< c(k,i) / d for each entry of the pattern.
-  Table totals_;  ///< d for each turn.
+  nn::Matrix multipliers_;  ///< c(k,i) / d for each entry of the pattern.
+  nn::Matrix pivots_;       ///< d for each step.
 };
 
-}  // namespace strokecut::fitted
+}  // namespace strokecut::detail::fusion

@@ -1,66 +1,52 @@
 #pragma once
 
-#include <cmath>
 #include <vector>
 
-#include "strokecut/methods/fusion/contest.hpp"
+#include "strokecut/methods/fusion/candidates.hpp"
+#include "strokecut/nn/softmax.hpp"
 
-namespace strokecut::fitted {
-namespace detail {
+namespace strokecut::detail::fusion {
 
-/// The softmax of each node's logits, a row for each label.
-inline Table node_probabilities(const Mosaic& mosaic, const Table& logits,
-                                const Buffer<Contest>& contests) {
-  Table shares(logits.rows(), mosaic.count());
-  for (int node = 0; node < mosaic.count(); ++node) {
-    float total = 0;
-    for (int label = 0; label < logits.rows(); ++label) {
-      const float behind = logits[label][node] - logits[contests[node].winner][node];
-      total += shares[label][node] = std::exp(larger(behind, -40.0F));
-    }
-    for (int label = 0; label < logits.rows(); ++label) {
-      shares[label][node] /= total;
-    }
-  }
-  return shares;
-}
-
-/// Writes `value_at(x, y)`, a pack, over each pack of a node's cells.
+/// Fills a node's pixels with the packs that `value_at(x, y)` gives.
 template <int N, class ValueAt>
 STROKECUT_INLINE void fill_node(std::span<const Span> spans, Plane<float>& plane,
                                 const ValueAt& value_at) {
   using Floats = simd::Floats<N>;
   for (const Span& span : spans) {
     for (int x = span.begin; x < span.end; x += simd::pack_size) {
-      float* cells = &plane(x, span.y);
+      float* pixels = &plane(x, span.y);
       if_less(Floats::iota(), static_cast<float>(span.end - x), value_at(x, span.y),
-              Floats::load(cells))
-          .store(cells);
+              Floats::load(pixels))
+          .store(pixels);
     }
   }
 }
 
-}  // namespace detail
-
-/// Each label's probability in each cell: that of its superpixel, but where a cell has `odds` of
-/// its own, they divide what its contest's two labels have together.
-inline std::vector<Plane<float>> probabilities(const Mosaic& mosaic, const Table& logits,
-                                               const Buffer<Contest>& contests,
+/// Each label's probability at each pixel, which is the softmax of its superpixel's logits. Where a
+/// pixel has `odds` of its own, they divide the two candidates' joint probability.
+inline std::vector<Plane<float>> probabilities(const Nodes& nodes, const nn::Matrix& logits,
+                                               const Buffer<Candidates>& candidates,
                                                const Plane<float>& odds,
                                                const Context& context = {}) {
-  const Table shares = detail::node_probabilities(mosaic, logits, contests);
+  nn::Matrix shares = logits;
+  simd::dispatch(context.lanes, [&]<int N>() STROKECUT_KERNEL {
+    for (int node = 0; node < nodes.count(); node += simd::pack_size) {
+      nn::softmax<N, nn::Softmax::per_lane>(shares.rows(),
+                                            [&](int label) { return shares[label] + node; });
+    }
+  });
   std::vector<Plane<float>> planes(static_cast<std::size_t>(logits.rows()));
   context.for_each(logits.rows(), [&](int label) {
-    Plane<float>& plane = at(planes, label) = Plane<float>(mosaic.size());
+    Plane<float>& plane = at(planes, label) = Plane<float>(nodes.size());
     simd::dispatch(context.lanes, [&]<int N>() STROKECUT_KERNEL {
       using Floats = simd::Floats<N>;
-      for (int node = 0; node < mosaic.count(); ++node) {
-        const Contest contest = contests[node];
+      for (int node = 0; node < nodes.count(); ++node) {
+        const Candidates pair = candidates[node];
         const Floats share = shares[label][node];
-        const float both = shares[contest.low()][node] + shares[contest.high()][node];
+        const float both = shares[pair.low()][node] + shares[pair.high()][node];
         const int side =
-            static_cast<int>(label == contest.high()) - static_cast<int>(label == contest.low());
-        detail::fill_node<N>(mosaic.spans(node), plane, [&](int x, int y) STROKECUT_KERNEL {
+            static_cast<int>(label == pair.high()) - static_cast<int>(label == pair.low());
+        fill_node<N>(nodes.spans(node), plane, [&](int x, int y) STROKECUT_KERNEL {
           if (side == 0) {
             return share;
           }
@@ -73,4 +59,4 @@ inline std::vector<Plane<float>> probabilities(const Mosaic& mosaic, const Table
   return planes;
 }
 
-}  // namespace strokecut::fitted
+}  // namespace strokecut::detail::fusion

@@ -4,20 +4,20 @@
 
 #include "strokecut/image/blur.hpp"
 #include "strokecut/image/lab.hpp"
-#include "strokecut/methods/fusion/mosaic.hpp"
+#include "strokecut/methods/fusion/nodes.hpp"
 #include "strokecut/methods/fusion/palette.hpp"
 #include "strokecut/superpixel/slic.hpp"
 
-namespace strokecut::fitted {
+namespace strokecut::detail::fusion {
 
-/// A picture, in the forms that the cues are read from.
+/// An image, in the forms that the features are read from.
 struct Scene {
   ColourPlanes lab;
   ColourPlanes smooth;  ///< `lab`, blurred.
   Superpixels superpixels;
-  Mosaic mosaic;
+  Nodes nodes;
   Palette palette;
-  Groups colours;  ///< How much of each of the palette's colours each node has.
+  SoftClusters colours;  ///< How much of each of the palette's colours each node has.
 
   Scene() = default;
   Scene(ColourPlanes rgb, int superpixel_count, const Context& context = {})
@@ -30,20 +30,21 @@ struct Scene {
         slic_clusters(lab, {smaller(superpixel_count, room), compactness, iterations}, context);
     context.together({[&] {
                         superpixels = connected(std::move(clusters), lab, context);
-                        mosaic = Mosaic(superpixels, context);
+                        nodes = Nodes(superpixels, context);
                       },
                       [&] {
-                        smooth = blurred(lab, context);
+                        smooth = fitted::blurred(lab, context);
                         palette = Palette(lab, context);
                       }});
-    colours = palette.histograms(mosaic, context);
+    colours = palette.histograms(nodes, context);
   }
 
-  /// Too narrow to have shapes, and unlike anything that the model was fitted on.
+  /// Whether the image is too narrow to have shapes, and so unlike all that the model was trained
+  /// on.
   [[nodiscard]] bool is_sliver() const {
     constexpr int least_side = 12;
     return smaller(lab.size().width, lab.size().height) < least_side;
   }
 };
 
-}  // namespace strokecut::fitted
+}  // namespace strokecut::detail::fusion

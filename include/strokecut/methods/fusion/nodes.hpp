@@ -8,26 +8,26 @@
 
 #include "strokecut/core/spans.hpp"
 #include "strokecut/graph/region_graph.hpp"
-#include "strokecut/nn/table.hpp"
+#include "strokecut/nn/matrix.hpp"
 #include "strokecut/superpixel/superpixels.hpp"
 
-namespace strokecut::fitted {
+namespace strokecut::detail::fusion {
 
-/// Nodes or edges that are worth a task of their own; whole packs.
+/// This many nodes or edges are worth a task of their own. Both are whole packs.
 inline constexpr int nodes_per_task = 96;
 inline constexpr int edges_per_task = 3 * nodes_per_task;
 
-/// Where superpixels lie: their pixels, places and neighbours. They are the network's nodes.
-class Mosaic {
+/// The superpixels as the nodes of a graph: their pixels, centres and neighbours.
+class Nodes {
  public:
   RegionGraph graph;
-  float side = 1;  ///< Of a square with the mean area.
-  /// For each node, padded with zeros: its pixels over the mean, and its centre.
+  float side = 1;  ///< The side of a square with the superpixels' mean area.
+  /// Each node's area divided by the mean, and its centre. Zeros fill up the last pack.
   Buffer<float> mass, x, y;
 
-  Mosaic() = default;
-  explicit Mosaic(const Superpixels& superpixels, const Context& context = {})
-      : mass(padded(superpixels.count)),
+  Nodes() = default;
+  explicit Nodes(const Superpixels& superpixels, const Context& context = {})
+      : mass(nn::padded(superpixels.count)),
         x(mass.size()),
         y(mass.size()),
         size_(superpixels.labels.size()),
@@ -42,13 +42,13 @@ class Mosaic {
   [[nodiscard]] int count() const { return count_of(first_) - 1; }
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] float area(int node) const { return mass[node] * side * side; }
-  /// The side of a square with the whole picture's area: the unit of long distances.
+  /// The side of a square with the whole image's area: the unit of long distances.
   [[nodiscard]] float extent() const { return std::sqrt(static_cast<float>(size_.area())); }
   [[nodiscard]] std::span<const Span> spans(int node) const {
     return {&spans_[first_[node]], &spans_[first_[node + 1]]};
   }
 
-  [[nodiscard]] std::vector<Point> places() const {
+  [[nodiscard]] std::vector<Point> centres() const {
     std::vector<Point> all;
     all.reserve(static_cast<std::size_t>(count()));
     for (int node = 0; node < count(); ++node) {
@@ -76,11 +76,13 @@ class Mosaic {
 
   void gather_spans(const Plane<std::int32_t>& labels) {
     Buffer<int> ends(size_.width + 1);
-    const auto for_each_stretch = [&](const auto& visit) {
+    const auto for_each_node_run = [&](const auto& visit) {
       for (int row = 0; row < size_.height; ++row) {
         const std::int32_t* nodes = labels.row(row);
         int found = 0;
-        for (int column = 1; column < size_.width; ++column) {  // No branch to mispredict.
+        // These runs are short, so their ends are found without a branch that would be
+        // mispredicted.
+        for (int column = 1; column < size_.width; ++column) {
           ends[found] = column;
           found += static_cast<int>(nodes[column] != nodes[column - 1]);
         }
@@ -90,11 +92,11 @@ class Mosaic {
         }
       }
     };
-    for_each_stretch([&](int node, const Span&) { ++first_[node + 1]; });
+    for_each_node_run([&](int node, const Span&) { ++first_[node + 1]; });
     std::partial_sum(first_.begin(), first_.end(), first_.begin());
     spans_ = Buffer<Span>(first_[count()]);
     Buffer<int> next = first_;
-    for_each_stretch([&](int node, const Span& span) { spans_[next[node]++] = span; });
+    for_each_node_run([&](int node, const Span& span) { spans_[next[node]++] = span; });
   }
 
   Size size_;
@@ -102,4 +104,4 @@ class Mosaic {
   Buffer<Span> spans_;
 };
 
-}  // namespace strokecut::fitted
+}  // namespace strokecut::detail::fusion

@@ -4,28 +4,29 @@
 
 #include "strokecut/method.hpp"
 #include "strokecut/methods/fusion/scene.hpp"
-#include "strokecut/nn/table.hpp"
+#include "strokecut/nn/matrix.hpp"
 
-namespace strokecut::fitted {
+namespace strokecut::detail::fusion {
 
-/// A row for each label: the share of each node's pixels that have it in `labels`. Pixels with the
-/// value `usual` are not visited, so it is best the commonest; if it is a label, it gets the rest.
-inline Table label_shares(const Scene& scene, const BytePlane& labels, int label_count,
-                          std::uint8_t usual = unmarked) {
-  const int count = scene.mosaic.count();
-  Table shares(label_count, count);
+/// A row for each label: the share of each node's pixels that have it in `labels`. For speed,
+/// pixels with the common value `usual` are skipped; if that is a label, it gets the remaining
+/// share.
+inline nn::Matrix label_shares(const Scene& scene, const BytePlane& labels, int label_count,
+                               std::uint8_t usual = unmarked) {
+  const int count = scene.nodes.count();
+  nn::Matrix shares(label_count, count);
   if (labels.empty()) {
     return shares;
   }
   Buffer<int> pixels(std::ptrdiff_t{label_count} * count);
   for (int y = 0; y < labels.height(); ++y) {
     const std::uint8_t* row = labels.row(y);
-    const std::int32_t* nodes = scene.superpixels.labels.row(y);
+    const std::int32_t* node_at = scene.superpixels.labels.row(y);
     for (int x = 0, end = 0; x < labels.width(); x = end) {
       end = end_of_stretch(row, x, labels.width());
       if (row[x] != usual) {
         int* tally = &pixels[std::ptrdiff_t{row[x]} * count];
-        std::for_each(nodes + x, nodes + end, [tally](int node) { ++tally[node]; });
+        std::for_each(node_at + x, node_at + end, [tally](int node) { ++tally[node]; });
       }
     }
   }
@@ -33,7 +34,7 @@ inline Table label_shares(const Scene& scene, const BytePlane& labels, int label
     float rest = 1;
     for (int label = 0; label < label_count; ++label) {
       shares[label][node] =
-          static_cast<float>(pixels[label * count + node]) / scene.mosaic.area(node);
+          static_cast<float>(pixels[label * count + node]) / scene.nodes.area(node);
       rest -= shares[label][node];
     }
     if (usual < label_count) {
@@ -69,12 +70,12 @@ inline std::vector<std::vector<Point>> seed_outlines(const BytePlane& seeds, int
   return outlines;
 }
 
-/// A prompt, counted by label and node.
-struct SeedCensus {
-  Table seeded, drawn, previous, corrected;  ///< As label_shares(); `drawn` has rows 0 and 1.
+/// The label_shares() of each of a prompt's planes, and the outlines of its seeds.
+struct SeedShares {
+  nn::Matrix seeded, drawn, previous, corrected;  ///< Row 1 of `drawn` is the drawn share.
   std::vector<std::vector<Point>> outlines;
 
-  SeedCensus(const Scene& scene, const Prompt& prompt)
+  SeedShares(const Scene& scene, const Prompt& prompt)
       : seeded(label_shares(scene, prompt.seeds, prompt.label_count)),
         drawn(label_shares(scene, prompt.drawn, 2, 0)),
         previous(label_shares(scene, prompt.previous, prompt.label_count, 0)),
@@ -82,4 +83,4 @@ struct SeedCensus {
         outlines(seed_outlines(prompt.seeds, prompt.label_count)) {}
 };
 
-}  // namespace strokecut::fitted
+}  // namespace strokecut::detail::fusion

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <numeric>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "strokecut/core/error.hpp"
+#include "strokecut/core/numeric.hpp"
+
+namespace strokecut::detail::nn {
+
+/// A tensor's length along each axis. The last axis varies fastest.
+using Shape = std::vector<int>;
+
+inline int element_count(const Shape& shape) {
+  return std::reduce(shape.begin(), shape.end(), 1, std::multiplies());
+}
+
+/// A view of somebody else's numbers.
+struct Tensor {
+  Shape shape;
+  std::span<const float> values;
+};
+
+/// A model's weights, by name.
+using Tensors = std::map<std::string, Tensor>;
+
+/// The values of the tensor with this name. Throws if it is missing or has another shape.
+inline std::span<const float> values_of(const Tensors& tensors, const std::string& name,
+                                        const Shape& shape) {
+  const auto found = tensors.find(name);
+  if (found == tensors.end() || found->second.shape != shape) {
+    std::string lengths;
+    for (const int length : shape) {
+      lengths += (lengths.empty() ? "" : "x") + std::to_string(length);
+    }
+    throw Error("the weights have no tensor " + name + " of shape " + lengths);
+  }
+  return found->second.values;
+}
+
+}  // namespace strokecut::detail::nn
