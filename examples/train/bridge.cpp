@@ -55,13 +55,13 @@ std::pair<sc::Prompt, int> prompt_of(const RawPrompt& raw, sc::Size size) {
   if (raw.corners > 0) {
     seeds.set_region(sc::Polygon(raw.polygon, raw.polygon + raw.corners));
   }
-  const sc::Constraints constraints(seeds, {}, {static_cast<sc::Label>(raw.label)});
+  const sc::detail::Constraints constraints(seeds, {}, {static_cast<sc::Label>(raw.label)});
   const sc::Grid grid = sc::Grid::of(sc::Rect::of(size));
-  sc::Prompt prompt = sc::shrink_seeds(constraints, grid);
+  sc::Prompt prompt = sc::detail::shrink_seeds(constraints, grid);
   if (raw.previous != nullptr) {
     const sc::LabelMap previous = as_labels(raw.previous, size);
-    sc::add_correction(prompt, constraints, grid, previous,
-                       sc::contradictions(seeds.marked(), {}, previous));
+    sc::detail::add_correction(prompt, constraints, grid, previous,
+                               sc::detail::contradictions(seeds.marked(), {}, previous));
   }
   return {std::move(prompt), constraints.index_of(static_cast<sc::Label>(raw.label))};
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-// Deciding the pixels along a boundary, in tiles: memory and time then follow the boundary's
-// length.
+// The pixels along a boundary, and the minimum cut that decides them.
 
 #include <algorithm>
 #include <cstdint>
@@ -15,21 +14,25 @@
 #include "strokecut/prompt/labels.hpp"
 #include "strokecut/runtime/context.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
-/// Each pixel's choice between two labels. Where they are the same, it has none.
+/// For each pixel of an area: its label so far, and the lower and higher of the two labels that it
+/// may take. Where those two are equal, the pixel is decided.
 struct Band {
-  BytePlane low;
-  BytePlane high;
+  Rect area;
+  BytePlane labels, low, high;
 
-  [[nodiscard]] Band crop(Rect part) const { return {low.crop(part), high.crop(part)}; }
+  [[nodiscard]] Band crop(Rect part) const {
+    const Rect own = part.relative_to(area.corner());
+    return {part, labels.crop(own), low.crop(own), high.crop(own)};
+  }
 
-  /// The rectangle round the pixels of `part` that have a choice.
-  [[nodiscard]] Rect open_bounds(Rect part) const {
+  /// The rectangle round the undecided pixels in a part of the area.
+  [[nodiscard]] Rect undecided_bounds(Rect part) const {
     Rect bounds;
     for (int y = part.y; y < part.bottom(); ++y) {
-      const std::uint8_t* lows = &low(part.x, y);
-      const std::uint8_t* highs = &high(part.x, y);
+      const std::uint8_t* lows = &low(part.x - area.x, y - area.y);
+      const std::uint8_t* highs = &high(part.x - area.x, y - area.y);
       if (!std::equal(lows, lows + part.width, highs)) {
         const auto begin =
             static_cast<int>(std::mismatch(lows, lows + part.width, highs).first - lows);
@@ -44,10 +47,22 @@ struct Band {
   }
 };
 
-/// The pixels within `radius` of another label may take it.
-inline Band band_round_boundaries(const BytePlane& labels, int radius, simd::Lanes lanes) {
+/// Copies all the marks, but for `unmarked`, over labels of the same size.
+inline void overlay_marks(const BytePlane& marks, BytePlane& labels, simd::Lanes lanes) {
+  simd::dispatch(lanes, [in = marks.data(), out = labels.data(), count = labels.area()]<int N>()
+                            STROKECUT_KERNEL {
+                              using Bytes = simd::Pack<std::uint8_t, N>;
+                              for (std::ptrdiff_t i = 0; i < count; i += simd::pack_size) {
+                                const Bytes mark = Bytes::load(in + i);
+                                if_equal(mark, unmarked, Bytes::load(out + i), mark).store(out + i);
+                              }
+                            });
+}
+
+/// Lets the pixels within `radius` of another label take it, by a minimum and a maximum filter.
+inline Band band_round_boundaries(Point corner, BytePlane labels, int radius, simd::Lanes lanes) {
   const Size size = labels.size();
-  Band band{BytePlane(size), BytePlane(size)};
+  Band band{{corner.x, corner.y, size.width, size.height}, {}, BytePlane(size), BytePlane(size)};
   Buffer<std::uint8_t> lows(size.width);
   Buffer<std::uint8_t> highs(size.width);
   simd::dispatch(lanes, [&, size, radius]<int N>() STROKECUT_KERNEL {
@@ -75,21 +90,21 @@ inline Band band_round_boundaries(const BytePlane& labels, int radius, simd::Lan
           low = smaller(low, Bytes::load(&lows[column]));
           high = larger(high, Bytes::load(&highs[column]));
         }
-        // Where three labels meet, a pixel's own stays one of its two.
+        // Where three labels meet, a pixel's own label stays one of its two choices.
         if_equal(high, own, low, if_equal(low, own, low, own)).store(&band.low(x, y));
         high.store(&band.high(x, y));
       }
     }
   });
+  band.labels = std::move(labels);
   return band;
 }
 
-/// Makes a band's choices by minimum cuts, one for each pair of labels. `preference` is the cost of
+/// Decides a band's pixels by a minimum cut for each pair of labels. The unary term is the cost of
 /// the low label minus that of the high one.
-inline BytePlane cut_band(const Band& band, const Plane<float>& preference,
-                          const ColourPlanes& colours, GridCut& solver,
-                          const Context& context = {}) {
-  // Neighbours that differ pay gain · (floor + exp(−βΔ²)) / their distance.
+inline BytePlane cut_band(const Band& band, const Plane<float>& unary, const ColourPlanes& colours,
+                          GridCut& solver, const Context& context = {}) {
+  // The pairwise term is gain · (floor + exp(−βΔ²)) / distance.
   constexpr float gain = 2;
   constexpr float floor = 0.1F;
   GridEdges weights = squared_differences(colours.channels, Neighbourhood::eight, context);
@@ -117,7 +132,7 @@ inline BytePlane cut_band(const Band& band, const Plane<float>& preference,
           if_equal((lows - low) | (highs - high), Bytes(), unmarked, leaning).store(&fixed[i]);
         });
     solver.forget_flow();
-    const BytePlane sides = solver.solve(weights, preference, fixed, context);
+    const BytePlane sides = solver.solve(weights, unary, fixed, context);
     in_packs([&]<class Bytes>(std::ptrdiff_t i, const Bytes& lows, const Bytes& highs)
                  STROKECUT_KERNEL {
                    const Bytes chosen = if_equal(Bytes::load(&sides[i]), Bytes(), lows, highs);
@@ -128,10 +143,10 @@ inline BytePlane cut_band(const Band& band, const Plane<float>& preference,
   return labels;
 }
 
-/// A tile's side. Its planes fit the processor's nearest caches.
+/// The planes of a tile with this side fit the processor's nearest caches.
 inline constexpr int tile_side = 64;
 
-/// What `trim` leaves of each tile of `area`, if anything.
+/// Divides `area` into tiles, and lists what `trim` leaves of them.
 inline std::vector<Rect> trimmed_tiles(Rect area, const std::function<Rect(Rect)>& trim) {
   std::vector<Rect> tiles;
   for (int y = area.y; y < area.bottom(); y += tile_side) {
@@ -144,4 +159,4 @@ inline std::vector<Rect> trimmed_tiles(Rect area, const std::function<Rect(Rect)
   return tiles;
 }
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

@@ -9,12 +9,12 @@
 #include "strokecut/prompt/labels.hpp"
 #include "strokecut/prompt/seeds.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
 /// What a prompt settles before any method runs: the labels, and the pixels that have no choice.
 struct Constraints {
   Seeds seeds;
-  Spans fixed;             ///< Marked, outside the region, or transparent.
+  Spans fixed;             ///< The pixels that are marked, outside the region or transparent.
   std::vector<Label> ids;  ///< The labels to choose among, in rising order.
 
   /// `mask_ids` are the labels of a mask from elsewhere that the seeds correct.
@@ -39,7 +39,7 @@ struct Constraints {
   [[nodiscard]] bool settles_everything() const { return area_of(fixed) == seeds.size().area(); }
   [[nodiscard]] bool has_background() const { return !ids.empty() && ids[0] == background; }
 
-  /// `unmarked` for an id that is not among the labels.
+  /// Gives `unmarked` for an id that is not among the labels.
   [[nodiscard]] std::uint8_t index_of(Label id) const {
     const auto found = std::lower_bound(ids.begin(), ids.end(), id);
     return found != ids.end() && *found == id ? static_cast<std::uint8_t>(found - ids.begin())
@@ -55,4 +55,4 @@ struct Constraints {
   }
 };
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

@@ -1,7 +1,7 @@
 #pragma once
 
-// What makes a correction local, for every method: of all that a method would now change, only the
-// patches that a contradicting seed touches are changed, and only to that seed's label.
+// This keeps a correction local, whatever the method. Of all that the method would now change, only
+// the connected patches that touch a contradicting seed do change, and only to that seed's label.
 
 #include <algorithm>
 #include <cstdint>
@@ -15,9 +15,9 @@
 #include "strokecut/pipeline/shrink_seeds.hpp"
 #include "strokecut/result.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
-/// Whether the new prompt keeps all of the old one. If not, the old mask has lost its grounds.
+/// Whether the new prompt keeps all of the old one. If not, the old mask cannot be built on.
 inline bool only_adds(const Provenance& before, const Constraints& now) {
   return before.seeds.region() == now.seeds.region() && before.ids.size() > 1 &&
          without(before.seeds.marked(), now.seeds.marked()).empty() &&
@@ -53,7 +53,8 @@ inline void add_correction(Prompt& prompt, const Constraints& constraints, const
   });
 }
 
-/// The cells to change, with their new labels; `unmarked` elsewhere.
+/// The new labels of the working pixels that change, by a flood fill from the corrections. The
+/// others are `unmarked`.
 inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& proposed) {
   BytePlane patches = prompt.corrections;
   const Rect all = Rect::of(patches.size());
@@ -67,13 +68,13 @@ inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& propos
     }
   }
   while (!open.empty()) {
-    const Point cell = open.back();
+    const Point point = open.back();
     open.pop_back();
     for (const Point step : {Point{1, 0}, Point{-1, 0}, Point{0, 1}, Point{0, -1}}) {
-      const Point next = cell + step;
-      if (all.contains(next) && patches(next) == unmarked && proposed(next) == patches(cell) &&
+      const Point next = point + step;
+      if (all.contains(next) && patches(next) == unmarked && proposed(next) == patches(point) &&
           prompt.previous(next) != proposed(next)) {
-        patches(next) = patches(cell);
+        patches(next) = patches(point);
         open.push_back(next);
       }
     }
@@ -81,8 +82,8 @@ inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& propos
   return patches;
 }
 
-/// A plane for each of `ids`: the probabilities from `before`, which is on the same grid, but the
-/// estimate's in the `patches`, if there are any.
+/// A plane of probabilities for each of `ids`. They are the estimate's within the `patches`, which
+/// may be empty, and elsewhere those of `before`, which is on the same grid.
 inline std::vector<Plane<float>> corrected_probabilities(const Provenance& before,
                                                          const BytePlane& patches,
                                                          const Estimate& estimate,
@@ -109,9 +110,9 @@ inline std::vector<Plane<float>> corrected_probabilities(const Provenance& befor
   return planes;
 }
 
-/// Widens the patches, which lie within `cells`, by one cell.
-inline void widen(BytePlane& patches, Rect cells) {
-  const Rect area = intersection(cells.grown(1), Rect::of(patches.size()));
+/// Dilates the patches, which lie within `bounds`, by one working pixel.
+inline void dilate(BytePlane& patches, Rect bounds) {
+  const Rect area = intersection(bounds.grown(1), Rect::of(patches.size()));
   for (const Point step : {Point{1, 0}, Point{0, 1}}) {
     const BytePlane before = patches.crop(area);
     for (int y = 0; y + step.y < area.height; ++y) {
@@ -127,21 +128,22 @@ inline void widen(BytePlane& patches, Rect cells) {
   }
 }
 
-/// The pixels of `part` at which `proposed`, which holds just that part, has their patch's label.
+/// The image's pixels in `part` whose `proposed` label is that of the patch that they lie in.
+/// `proposed` holds just that part.
 inline Spans pixels_of_patches(const BytePlane& patches, const Grid& grid, Rect part,
                                const BytePlane& proposed, const Constraints& constraints) {
   Spans spans;
-  const Rect cells = grid.cells_of(part);
+  const Rect working = grid.cells_of(part);
   for (int y = part.y; y < part.bottom(); ++y) {
     const std::uint8_t* row = patches.row(grid.row_at(y));
     const std::uint8_t* pixels = proposed.row(y - part.y);
-    for (int cell = cells.x, next = 0; cell < cells.right(); cell = next) {
-      next = end_of_stretch(row, cell, cells.right());
-      const int right = row[cell] == unmarked ? 0 : grid.left(next) - part.x;
-      for (int x = grid.left(cell) - part.x, end = 0; x < right; x = end) {
+    for (int column = working.x, next = 0; column < working.right(); column = next) {
+      next = end_of_stretch(row, column, working.right());
+      const int right = row[column] == unmarked ? 0 : grid.left(next) - part.x;
+      for (int x = grid.left(column) - part.x, end = 0; x < right; x = end) {
         end = end_of_stretch(pixels, x, right);
-        if (pixels[x] == row[cell]) {
-          spans.push_back({y, part.x + x, part.x + end, constraints.ids[row[cell]]});
+        if (pixels[x] == row[column]) {
+          spans.push_back({y, part.x + x, part.x + end, constraints.ids[row[column]]});
         }
       }
     }
@@ -149,4 +151,4 @@ inline Spans pixels_of_patches(const BytePlane& patches, const Grid& grid, Rect 
   return spans;
 }
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

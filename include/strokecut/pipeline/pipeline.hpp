@@ -9,10 +9,10 @@
 
 #include "strokecut/image/image.hpp"
 #include "strokecut/method.hpp"
+#include "strokecut/pipeline/boundary_refiner.hpp"
 #include "strokecut/pipeline/constraints.hpp"
 #include "strokecut/pipeline/correction.hpp"
 #include "strokecut/pipeline/enlarge.hpp"
-#include "strokecut/pipeline/polish.hpp"
 #include "strokecut/pipeline/shrink_seeds.hpp"
 #include "strokecut/pipeline/thin_parts.hpp"
 #include "strokecut/pipeline/window.hpp"
@@ -27,7 +27,7 @@ struct Revision {
   std::optional<Spans> changes = {};
 };
 
-/// One call of Segmenter, apart from the method: from seeds to cells, and from cells to pixels.
+/// One call of Segmenter, apart from the method: from the seeds to working pixels, and back.
 struct Pipeline {
   const ImageView& image;
   const Spans& transparent;
@@ -53,7 +53,8 @@ struct Pipeline {
     const bool from_mask = !before || before->from_mask;
     Constraints constraints(seeds, transparent,
                             from_mask ? previous.labels.ids() : std::vector<Label>());
-    if (!from_mask && !only_adds(*before, constraints)) {
+    const bool keeps_prompt = before && only_adds(*before, constraints);
+    if (!from_mask && !keeps_prompt) {
       return {run(seeds)};
     }
     const Spans none;
@@ -70,8 +71,7 @@ struct Pipeline {
       patches = corrected_patches(prompt, solution.estimate.labels);
       changes = corrected_pixels(std::move(prompt.previous), patches, solution, constraints);
     }
-    if (before && before->grid == solution.grid && !before->probabilities.empty() &&
-        only_adds(*before, constraints)) {
+    if (keeps_prompt && before->grid == solution.grid && !before->probabilities.empty()) {
       solution.estimate.probabilities =
           corrected_probabilities(*before, patches, solution.estimate, constraints.ids);
     }
@@ -83,14 +83,14 @@ struct Pipeline {
   }
 
  private:
-  /// Solves on `grid`; if the object is lost in it, solves again on a closer one.
+  /// Solves on `grid`; if the object is tiny in it, solves again on a closer one.
   [[nodiscard]] Solution solve_closely(const Constraints& constraints, const Grid& grid) const {
     require(!constraints.ids.empty(),
             "there is no prompt: add a box, a polygon or a stroke on the object");
     require(constraints.ids.size() > 1,
             "only background is marked: add a box, a polygon or a stroke on the object");
     Solution solution = solve(grid, shrink_seeds(constraints, grid));
-    const Rect object = grid.pixels_of(bounds_of(solution.estimate.labels, 0));
+    const Rect object = grid.pixels_of(bounds_without(solution.estimate.labels, 0));
     const auto window = closer_window(grid, object, scale, image.size());
     if (!constraints.has_background() || !window) {
       return solution;
@@ -104,8 +104,8 @@ struct Pipeline {
     const Grid& grid = solution.grid;
     const BytePlane& labels = solution.estimate.labels;
     const auto draw = [&] {
-      to_pixels({grid, {}, labels}, {image, solution.range, constraints, context}, grid.window, out,
-                {});
+      to_full_size({image, solution.range, constraints, context}, {grid, {}, labels},
+                   Target::full_size(grid.window, grid.window, out, {}));
     };
     context.begin_stage("full size", 0.8);
     if (!scale.polish || !constraints.has_background()) {
@@ -115,9 +115,9 @@ struct Pipeline {
     TrailColours colours;
     context.together({draw, [&] { colours = {image, solution.range, grid, labels, context}; }});
     context.begin_stage("thin parts", 0.95);
-    constexpr int polish_reach = 4;  // The polish moves a boundary by fewer cells than this.
-    const Rect cells = intersection(bounds_of(labels, 0).grown(polish_reach), Rect::of(grid.size));
-    ThinPartTracer(colours, constraints.fixed, grid, out, context).trace(grid.pixels_of(cells));
+    constexpr int reach = 4;  // Refinement moves a boundary by fewer working pixels than this.
+    const Rect bounds = intersection(bounds_without(labels, 0).grown(reach), Rect::of(grid.size));
+    ThinPartTracer(colours, constraints.fixed, grid, out, context).trace(grid.pixels_of(bounds));
   }
 
   /// The pixels that change when the `patches` are laid over `labels`.
@@ -125,41 +125,38 @@ struct Pipeline {
                                        const Solution& solution,
                                        const Constraints& constraints) const {
     const Grid& grid = solution.grid;
-    Rect cells = bounds_of(patches, unmarked);
-    if (cells.empty()) {
+    Rect bounds = bounds_without(patches, unmarked);
+    if (bounds.empty()) {
       return {};
     }
-    for (int y = cells.y; y < cells.bottom(); ++y) {
-      for (int x = cells.x; x < cells.right(); ++x) {
+    for (int y = bounds.y; y < bounds.bottom(); ++y) {
+      for (int x = bounds.x; x < bounds.right(); ++x) {
         labels(x, y) = patches(x, y) == unmarked ? labels(x, y) : patches(x, y);
       }
     }
-    // The pixels' boundary can lie a little beyond the cells'.
+    // The refined boundary can lie a little beyond the patches.
     for (int step = 0; step < 2; ++step) {
-      widen(patches, cells);
-      cells = intersection(cells.grown(1), Rect::of(grid.size));
+      dilate(patches, bounds);
+      bounds = intersection(bounds.grown(1), Rect::of(grid.size));
     }
     context.begin_stage("full size", 0.85);
-    const Rect part = grid.pixels_of(cells);
+    const Rect part = grid.pixels_of(bounds);
     BytePlane proposed(part.size());
     const Patch focus{grid, {}, patches};
-    to_pixels({grid, {}, labels}, {image, solution.range, constraints, context, &focus}, part,
-              proposed, part.corner());
+    to_full_size({image, solution.range, constraints, context, &focus}, {grid, {}, labels},
+                 Target::full_size(grid.window, part, proposed, part.corner()));
     return pixels_of_patches(patches, grid, part, proposed, constraints);
   }
 
-  /// The pixels of `part`, into `out`, which starts as zeros and whose corner is pixel `origin`.
-  void to_pixels(const Patch& cells, const Polisher& polisher, Rect part, BytePlane& out,
-                 Point origin) const {
-    const Grid pixels = Grid::of(cells.grid.window);
+  void to_full_size(const Refinement& job, const Patch& working, const Target& target) const {
     if (scale.polish) {
-      polisher.to_pixels(cells, part, out, origin);
+      refine_boundary(job, working, target);
     } else {
-      enlarge(cells, pixels, pixels.cells_of(part), out, origin - pixels.window.corner());
+      enlarge(working, target);
     }
   }
 
-  /// Outside the window the first label is there already, on pages that cost nothing untouched.
+  /// Outside the window, label 0 is there already. Not writing it leaves those pages unallocated.
   static void paint_fixed_pixels(const Constraints& constraints, Rect window, LabelMap& labels) {
     for (const Span& span : constraints.fixed) {
       if (constraints.index_of(span.label) != 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// From pixels to cells: the seeds and an earlier mask as a method sees them.
+// From the image's pixels to working pixels: the seeds and an earlier mask as a method sees them.
 
 #include <algorithm>
 #include <cstdint>
@@ -10,29 +10,27 @@
 #include "strokecut/core/spans.hpp"
 #include "strokecut/method.hpp"
 #include "strokecut/pipeline/constraints.hpp"
+#include "strokecut/pipeline/enlarge.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
-/// Sets every cell that the span, which is in the grid's window, touches.
+/// Sets every working pixel that the span touches. The span must be inside the grid's window.
 inline void paint_touched(const Grid& grid, const Span& span, std::uint8_t value,
-                          BytePlane& cells) {
-  std::uint8_t* row = cells.row(grid.row_at(span.y));
+                          BytePlane& working) {
+  std::uint8_t* row = working.row(grid.row_at(span.y));
   std::fill(row + grid.column_at(span.begin), row + grid.column_at(span.end - 1) + 1, value);
 }
 
-/// Gives each of the grid's `cells` whose centre is a fixed pixel that pixel's label index. `out`
-/// holds just those cells. False if it gave none.
-inline bool paint_fixed(const Constraints& constraints, const Grid& grid, Rect cells,
-                        BytePlane& out) {
-  const Rect pixels = grid.pixels_of(cells);
+/// Gives each of the target's pixels whose centre is fixed that label, and returns whether any was.
+inline bool paint_fixed(const Constraints& constraints, const Target& target) {
+  const Rect pixels = target.grid.pixels_of(target.area);
   bool painted = false;
-  for (int y = 0; y < cells.height; ++y) {
-    const Rect line{pixels.x, grid.centre_y(cells.y + y), pixels.width, 1};
+  for (int y = target.area.y; y < target.area.bottom(); ++y) {
+    const Rect line{pixels.x, target.grid.centre_y(y), pixels.width, 1};
     for_each_span(constraints.fixed, line, [&](const Span& span) {
       // Transparent pixels have no index where the background is not among the labels.
       if (const std::uint8_t index = constraints.index_of(span.label); index != unmarked) {
-        std::fill(out.row(y) + (grid.first_centre_from(span.begin) - cells.x),
-                  out.row(y) + (grid.first_centre_from(span.end) - cells.x), index);
+        target.fill(y, span.begin, span.end, index);
         painted = true;
       }
     });
@@ -40,15 +38,15 @@ inline bool paint_fixed(const Constraints& constraints, const Grid& grid, Rect c
   return painted;
 }
 
-/// A mark seeds every cell that it touches, so that no stroke is too thin to count; the region and
-/// transparency seed the cells whose centres they cover.
+/// A mark seeds every working pixel that it touches, so that no stroke is too thin to count. The
+/// region and transparency seed those whose centres they cover.
 inline Prompt shrink_seeds(const Constraints& constraints, const Grid& grid) {
   Prompt prompt;
   prompt.label_count = count_of(constraints.ids);
   prompt.has_background = constraints.has_background();
   prompt.seeds = BytePlane(grid.size, unmarked);
   prompt.drawn = BytePlane(grid.size);
-  paint_fixed(constraints, grid, Rect::of(grid.size), prompt.seeds);
+  paint_fixed(constraints, {grid, Rect::of(grid.size), prompt.seeds});
   const auto paint_marks = [&](bool of_background) {
     for_each_span(constraints.seeds.marked(), grid.window, [&](const Span& span) {
       if ((span.label == background) == of_background) {
@@ -57,8 +55,10 @@ inline Prompt shrink_seeds(const Constraints& constraints, const Grid& grid) {
       }
     });
   };
+  // Where both touch a working pixel the object wins, since the background has more seeds
+  // elsewhere.
   paint_marks(true);
-  paint_marks(false);  // In a shared cell the object wins: the background has more elsewhere.
+  paint_marks(false);
 
   std::ptrdiff_t enough_background = 1;
   if (const auto& region = constraints.seeds.region()) {
@@ -71,7 +71,7 @@ inline Prompt shrink_seeds(const Constraints& constraints, const Grid& grid) {
   return prompt;
 }
 
-/// The value at the centre of each of the grid's cells.
+/// The value at the centre of each working pixel.
 template <class T>
 Plane<T> at_centres(const Plane<T>& plane, const Grid& grid) {
   Buffer<int> columns(grid.size.width);
@@ -86,7 +86,8 @@ Plane<T> at_centres(const Plane<T>& plane, const Grid& grid) {
   return sampled;
 }
 
-/// The label index at each cell's centre. An id that is not among the labels counts as the first.
+/// The label index at each working pixel's centre. An id that is not among the labels counts as the
+/// first.
 inline BytePlane shrink_labels(const LabelMap& labels, const Constraints& constraints,
                                const Grid& grid) {
   std::vector<std::uint8_t> index_of;
@@ -94,13 +95,13 @@ inline BytePlane shrink_labels(const LabelMap& labels, const Constraints& constr
     const std::uint8_t index = constraints.index_of(id);
     index_of.push_back(index == unmarked ? 0 : index);
   }
-  BytePlane cells = at_centres(labels.indices(), grid);
-  const auto count = static_cast<int>(cells.area());
+  BytePlane working = at_centres(labels.indices(), grid);
+  const auto count = static_cast<int>(working.area());
   for (int i = 0, end = 0; i < count; i = end) {
-    end = end_of_stretch(cells.data(), i, count);
-    std::fill(&cells[i], &cells[end], index_of[cells[i]]);
+    end = end_of_stretch(working.data(), i, count);
+    std::fill(&working[i], &working[end], index_of[working[i]]);
   }
-  return cells;
+  return working;
 }
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

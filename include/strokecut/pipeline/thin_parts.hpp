@@ -12,7 +12,7 @@
 #include "strokecut/graph/pixel_grid.hpp"
 #include "strokecut/pipeline/trail_colours.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
 /// Follows thin parts into label 0, the background. It is cautious: a trail must be long, narrow,
 /// and of a colour that is common in the object and far from the background's.
@@ -55,7 +55,7 @@ class ThinPartTracer {
 
  private:
   static constexpr float clearly_like = 3;
-  /// Marks, while tracing, the background pixels that led nowhere.
+  /// During the tracing, this marks the background pixels that led nowhere.
   static constexpr std::uint8_t tried = unmarked;
 
   struct Step {
@@ -96,7 +96,8 @@ class ThinPartTracer {
 
   /// Whether the background's colours lie close on both sides, across or down.
   [[nodiscard]] bool is_narrow(Point p) const {
-    const auto reach = [&](int dx, int dy) {  // Of the object's colours; doubling is near enough.
+    // How far the object's colours go on in a direction, to within a factor of two.
+    const auto reach = [&](int dx, int dy) {
       int distance = 1;
       for (; distance <= widest_; distance *= 2) {
         const Point q{p.x + dx * distance, p.y + dy * distance};
@@ -156,8 +157,8 @@ class ThinPartTracer {
   BytePlane& labels_;
   const Context& context_;
   int widest_;
-  std::ptrdiff_t budget_;  ///< Pixels that may still be looked at, so that no picture is slow.
+  std::ptrdiff_t budget_;  ///< How many more pixels may be visited. This bounds the time.
   std::vector<Point> tried_;
 };
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

@@ -9,14 +9,15 @@
 #include "strokecut/image/image.hpp"
 #include "strokecut/image/value_range.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
-/// The main colours of an object and of its background, by which a thin part's pixels are known.
+/// The main colours of an object and of its background, for recognising thin parts.
 class TrailColours {
  public:
   TrailColours() = default;
 
-  /// `labels` are those of the grid's cells, with 0 for the background. The image must outlive it.
+  /// `labels` are those of the working pixels, with 0 for the background. The image must outlive
+  /// this.
   TrailColours(const ImageView& image, ValueRange range, const Grid& grid, const BytePlane& labels,
                const Context& context = {})
       : image_(&image), range_(range) {
@@ -30,13 +31,14 @@ class TrailColours {
       (labels(grid.column_at(x), grid.row_at(y)) == 0 ? rest : object).push_back(colour_at({x, y}));
     }
     object_ = main_colours(object, 8, 0.05F, context);
-    background_ = main_colours(rest, 16, 0.015F, context);  // Not the thin parts' own.
+    // The thin parts are still among the background, but too rare to be a main colour of it.
+    background_ = main_colours(rest, 16, 0.015F, context);
   }
 
   [[nodiscard]] bool knows_both() const { return !object_.empty() && !background_.empty(); }
 
-  /// How like the object a pixel is: the squared distance to the background's colours over that to
-  /// the object's, which a floor keeps low where the two are close.
+  /// A pixel's squared distance to the background's colours, divided by that to the object's. A
+  /// constant in the divisor keeps it low where object and background look alike.
   [[nodiscard]] float likeness(Point p) const {
     const Colour colour = colour_at(p);
     const auto nearest = [&](const std::vector<Colour>& centres) {
@@ -63,7 +65,7 @@ class TrailColours {
     const std::vector<Colour> centres = kmeans(sample, {clusters, 2}, context);
     std::vector<Colour> kept;
     if (!centres.empty()) {
-      const BytePlane nearest = nearest_centres(detail::as_row(sample), centres, context);
+      const BytePlane nearest = nearest_centres(as_row(sample), centres, context);
       for (int k = 0; k < count_of(centres); ++k) {
         const auto members = static_cast<float>(std::count(nearest.begin(), nearest.end(), k));
         if (members >= least_share * static_cast<float>(sample.size())) {
@@ -79,4 +81,4 @@ class TrailColours {
   std::vector<Colour> object_, background_;
 };
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

@@ -13,7 +13,7 @@
 #include "strokecut/pipeline/constraints.hpp"
 #include "strokecut/result.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
 /// `rect` with `share` of its mean side added all round, and no less than a few pixels.
 inline Rect with_margin(Rect rect, double share, Size image) {
@@ -23,8 +23,8 @@ inline Rect with_margin(Rect rect, double share, Size image) {
   return intersection(rect.grown(static_cast<int>(margin)), Rect::of(image));
 }
 
-/// All that is not yet known to be background, with the margin: a region and the object marks
-/// outside it, or a trimap's object and band.
+/// The rectangle round all that is not known to be background, plus the margin. That is a region
+/// and any object marks outside it, or a trimap's object and band.
 inline Rect window_for(const Constraints& constraints, const Scale& scale) {
   const Size size = constraints.seeds.size();
   if (!constraints.has_background() || !scale.margin) {
@@ -38,7 +38,7 @@ inline Rect window_for(const Constraints& constraints, const Scale& scale) {
 }
 
 /// The rectangle round the entries in `part` of a plane that are not `ignored`.
-inline Rect bounds_of(const BytePlane& plane, Rect part, std::uint8_t ignored) {
+inline Rect bounds_without(const BytePlane& plane, Rect part, std::uint8_t ignored) {
   Rect bounds;
   for (int y = part.y; y < part.bottom(); ++y) {
     for (int x = part.x, end = 0; x < part.right(); x = end) {
@@ -51,11 +51,11 @@ inline Rect bounds_of(const BytePlane& plane, Rect part, std::uint8_t ignored) {
   return bounds;
 }
 
-inline Rect bounds_of(const BytePlane& plane, std::uint8_t ignored) {
-  return bounds_of(plane, Rect::of(plane.size()), ignored);
+inline Rect bounds_without(const BytePlane& plane, std::uint8_t ignored) {
+  return bounds_without(plane, Rect::of(plane.size()), ignored);
 }
 
-/// A closer window for an object at `object` that is lost in the cells of `grid`, if it is.
+/// A closer window round `object`, if it is so small that `grid` has too few pixels for it.
 inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Scale& scale,
                                          Size image) {
   constexpr double margin = 0.5;
@@ -68,8 +68,8 @@ inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Sc
   return closer;
 }
 
-/// For a correction: the earlier result's grid, whose image work is cached, unless the object has
-/// outgrown it.
+/// The grid for a correction. That is the earlier result's, for which the method is already
+/// prepared, unless the object has outgrown it.
 inline Grid correction_grid(const Constraints& constraints, const Result& previous,
                             const Scale& scale) {
   const Size size = previous.labels.size();
@@ -84,10 +84,10 @@ inline Grid correction_grid(const Constraints& constraints, const Result& previo
         marks.empty() ? window : intersection(with_margin(marks, 0, size), whole.window);
     return hull(window, needed) == window ? Grid::with_cells(window, scale.working_pixels) : whole;
   }
-  const Rect mask =
-      bounds_of(previous.labels.indices(), previous.labels.index_of(background).value_or(unmarked));
+  const Rect mask = bounds_without(previous.labels.indices(),
+                                   previous.labels.index_of(background).value_or(unmarked));
   const auto closer = closer_window(whole, hull(mask, marks), scale, size);
   return closer && !mask.empty() ? Grid::with_cells(*closer, scale.working_pixels) : whole;
 }
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

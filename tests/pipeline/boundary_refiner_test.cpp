@@ -1,4 +1,4 @@
-#include "strokecut/pipeline/polish.hpp"
+#include "strokecut/pipeline/boundary_refiner.hpp"
 
 #include <cstdlib>
 
@@ -11,7 +11,7 @@
 namespace strokecut::test {
 namespace {
 
-TEST_CASE("Enlarging gives each fine cell the label under its centre") {
+TEST_CASE("Enlarging gives each fine pixel the label under its centre") {
   Random random(2);
   for (int trial = 0; trial < 50; ++trial) {
     const Rect window{5, 3, 20 + random.below(60), 20 + random.below(60)};
@@ -19,14 +19,14 @@ TEST_CASE("Enlarging gives each fine cell the label under its centre") {
     const Grid fine = Grid::with_cells(window, 200 + random.below(4000));
     BytePlane labels(coarse.size);
     std::generate(labels.begin(), labels.end(), [&] { return random.below(3); });
-    const Rect cells = Rect::of(fine.size).grown(-random.below(3));
-    BytePlane out(cells.size());
-    enlarge({coarse, {}, labels}, fine, cells, out, cells.corner());
-    BytePlane expected(cells.size());
-    for (int y = 0; y < cells.height; ++y) {
-      for (int x = 0; x < cells.width; ++x) {
-        expected(x, y) = labels(coarse.column_at(fine.centre_x(cells.x + x)),
-                                coarse.row_at(fine.centre_y(cells.y + y)));
+    const Rect area = Rect::of(fine.size).grown(-random.below(3));
+    BytePlane out(area.size());
+    detail::enlarge({coarse, {}, labels}, {fine, area, out});
+    BytePlane expected(area.size());
+    for (int y = 0; y < area.height; ++y) {
+      for (int x = 0; x < area.width; ++x) {
+        expected(x, y) = labels(coarse.column_at(fine.centre_x(area.x + x)),
+                                coarse.row_at(fine.centre_y(area.y + y)));
       }
     }
     REQUIRE(out == expected);
@@ -38,7 +38,7 @@ TEST_CASE("The band is the pixels near another label") {
   const Rect block{0, 10, 20, 9};
   labels.paste(BytePlane(block.size(), 7), Rect::of(block.size()), block.corner());
   for (const Context& context : every_context()) {
-    const Band band = band_round_boundaries(labels, 2, context.lanes);
+    const detail::Band band = detail::band_round_boundaries({}, labels, 2, context.lanes);
     for (int i = 0; i < labels.area(); ++i) {
       const Point p{i % 45, i / 45};
       REQUIRE(band.high(p) == (block.grown(2).contains(p) ? 7 : 0));
@@ -47,12 +47,12 @@ TEST_CASE("The band is the pixels near another label") {
   }
 }
 
-TEST_CASE("Coarse cells end as the pixels' own edge, also after a correction") {
+TEST_CASE("A coarse boundary ends on the image's own edge, also after a correction") {
   const Shape left = disc({200, 230}, 150);
   const Shape right = disc({520, 200}, 110);
   const Shape both = [&](int x, int y) { return left(x, y) || right(x, y); };
-  const std::ptrdiff_t cells = GENERATE(700, 5000, 100'000);
-  Segmenter<Warmth> segmenter(scene({700, 450}, both), {{.working_pixels = cells}});
+  const std::ptrdiff_t working_pixels = GENERATE(700, 5000, 100'000);
+  Segmenter<Warmth> segmenter(scene({700, 450}, both), {{.working_pixels = working_pixels}});
   Seeds seeds(segmenter.image().size());
   seeds.set_region(Rect{20, 30, 660, 400});
   CHECK(overlap(segmenter.run(seeds).labels, both) > 0.9995);
@@ -68,9 +68,9 @@ TEST_CASE("Corrections keep their promises at any shape and any number of steps 
     const Size size{1 + random.below(300), 1 + random.below(200)};
     const auto point = [&] { return Point{random.below(size.width), random.below(size.height)}; };
     const Shape blot = disc(point(), 5 + random.below(90));
-    const std::ptrdiff_t cells = 1 + random.below(1 << (2 + trial % 10));
-    CAPTURE(trial, size.width, size.height, cells);
-    Segmenter<Warmth> segmenter(scene(size, blot, 60), {{.working_pixels = cells}});
+    const std::ptrdiff_t working_pixels = 1 + random.below(1 << (2 + trial % 10));
+    CAPTURE(trial, size.width, size.height, working_pixels);
+    Segmenter<Warmth> segmenter(scene(size, blot, 60), {{.working_pixels = working_pixels}});
     Seeds seeds(size);
     Result result = Result::from_mask(LabelMap(size));
     for (const Label label : {foreground, background, foreground}) {
@@ -101,14 +101,14 @@ TEST_CASE("Transparency among ids without a background leaves every other pixel 
   }
 }
 
-TEST_CASE("Even a single cell can be polished") {
+TEST_CASE("Even a single working pixel can be refined") {
   Segmenter<Warmth> segmenter(scene({4, 4}, disc({2, 2}, 9)), {{.working_pixels = 1}});
   Seeds seeds(segmenter.image().size());
   seeds.set_region(Rect{0, 0, 4, 4});
   CHECK(overlap(segmenter.run(seeds).labels, disc({2, 2}, 9)) == 1);
 }
 
-TEST_CASE("A wire that no cell shows is followed, but not across a background stroke") {
+TEST_CASE("A wire that no working pixel shows is followed, but not across a background stroke") {
   const Shape ball = disc({200, 300}, 120);
   const Shape wire = [](int x, int y) {
     return x > 300 && x < 850 && std::abs(2 * y - (500 + x / 3)) < 2 + x / 3 % 2;
