@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "strokecut/image/bilinear.hpp"
+#include "strokecut/image/resize.hpp"
 
 namespace strokecut::app {
 namespace {
@@ -23,10 +23,9 @@ Image magnified(const ImageView& image, int factor) {
       const std::array<float, 4> rgba = image.rgba(i % from.width, i / from.width);
       plane[i] = (channel == 3 ? 1 : at(rgba, channel)) * rgba[3];
     }
+    const Plane<float> larger_plane = resized(plane, to);
     for (int i = 0; i < to.area(); ++i) {
-      samples[4 * i + channel] =
-          interpolate(plane, Between::centres(i % to.width, to.width, from.width),
-                      Between::centres(i / to.width, to.height, from.height));
+      samples[4 * i + channel] = larger_plane[i];
     }
   }
   return Image(std::move(samples), to, layout::rgba_premultiplied);

@@ -52,7 +52,7 @@ struct Prompt {
   /// Whether label 0 is the background. If not, the labels are all alike.
   bool has_background = true;
   /// Each cell's label, which it must keep, or `unmarked`. Outside the region it is 0.
-  BytePlane seeds;
+  IndexPlane seeds;
   /// 1 where the seed comes from a stroke or a raster, not from the region or from transparency.
   BytePlane drawn;
   /// The cells round the box or polygon, if there is one.
@@ -60,16 +60,16 @@ struct Prompt {
   /// The background has few seeds or none: the grid's border is likely, not certain, to be it.
   bool border_is_hint = false;
   /// When correcting: each cell's label so far. Otherwise empty.
-  BytePlane previous;
+  IndexPlane previous;
   /// When correcting: the label of a new seed that contradicts `previous`, or `unmarked`.
-  BytePlane corrections;
+  IndexPlane corrections;
 
   [[nodiscard]] Size size() const { return seeds.size(); }
 };
 
 /// A method's answer, for each cell.
 struct Estimate {
-  BytePlane labels;
+  IndexPlane labels;
   /// A plane for each label, summing to 1; or none, if the method is only ever certain.
   std::vector<Plane<float>> probabilities = {};
   int iterations = 1;
@@ -86,10 +86,9 @@ inline void check_estimate(const Estimate& estimate, const Prompt& prompt) {
       "the method's estimate has another size than the prompt");
   require(planes.empty() || count_of(planes) == prompt.label_count,
           "the method's estimate needs probabilities for every label, or for none");
-  const auto count = static_cast<int>(estimate.labels.area());
-  for (int i = 0; i < count; i = end_of_stretch(estimate.labels.data(), i, count)) {
-    require(estimate.labels[i] < prompt.label_count,
-            "the method's estimate holds an unknown label");
+  for (const Run run :
+       runs_of(estimate.labels.data(), 0, static_cast<int>(estimate.labels.area()))) {
+    require(run.value < prompt.label_count, "the method's estimate holds an unknown label");
   }
 }
 

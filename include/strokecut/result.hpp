@@ -8,7 +8,7 @@
 
 #include "strokecut/core/grid.hpp"
 #include "strokecut/core/spans.hpp"
-#include "strokecut/image/bilinear.hpp"
+#include "strokecut/image/resize.hpp"
 #include "strokecut/prompt/labels.hpp"
 #include "strokecut/prompt/seeds.hpp"
 #include "strokecut/runtime/context.hpp"
@@ -104,9 +104,9 @@ struct Result {
  private:
   void write_certainty(Label label, Rect pixels, Point origin, Plane<float>& plane) const {
     for (int y = pixels.y; y < pixels.bottom(); ++y) {
-      for (int x = pixels.x, end = 0; x < pixels.right(); x = end) {
-        end = end_of_stretch(labels.indices().row(y), x, pixels.right());
-        std::fill_n(&plane(Point{x, y} - origin), end - x, labels(x, y) == label ? 1.0F : 0.0F);
+      for (const Run run : runs_of(labels.indices().row(y), pixels.x, pixels.right())) {
+        std::fill_n(&plane(Point{run.begin, y} - origin), run.length(),
+                    labels.ids()[run.value] == label ? 1.0F : 0.0F);
       }
     }
   }
@@ -124,10 +124,9 @@ struct Result {
     }
     for (int y = pixels.y; y < pixels.bottom() && wanted < count_of(ids); ++y) {
       const auto row = Between::centres(y - grid.window.y, grid.window.height, grid.size.height);
-      for (int x = pixels.x, end = 0; x < pixels.right(); x = end) {
-        end = end_of_stretch(labels.indices().row(y), x, pixels.right());
-        const int chosen = plane_of(labels(x, y));
-        for (; x < end && chosen < count_of(ids); ++x) {
+      for (const Run run : runs_of(labels.indices().row(y), pixels.x, pixels.right())) {
+        const int chosen = plane_of(labels.ids()[run.value]);
+        for (int x = run.begin; x < run.end && chosen < count_of(ids); ++x) {
           plane(Point{x, y} - origin) = detail::reconciled(provenance->probabilities, wanted,
                                                            chosen, at(columns, x - pixels.x), row);
         }

@@ -191,7 +191,7 @@ inline std::vector<Colour> sample_colours(const ColourPlanes& colours, const Byt
   auto run = runs.begin();
   std::ptrdiff_t before_run = 0;
   for (std::ptrdiff_t share = 0, begin = 0; share < count; ++share) {
-    const std::ptrdiff_t end = (share + 1) * total / count;
+    const std::ptrdiff_t end = static_cast<std::ptrdiff_t>(std::int64_t{share + 1} * total / count);
     const std::ptrdiff_t rank = begin + random.below(static_cast<int>(end - begin));
     for (; rank >= before_run + run->length; ++run) {
       before_run += run->length;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <new>
@@ -44,6 +45,9 @@ class Buffer {
   explicit Buffer(std::ptrdiff_t size) : size_(size) {
     require(size >= 0, "a buffer's size is negative");
     constexpr std::size_t cache_line = 64;
+    if (static_cast<std::size_t>(size) > PTRDIFF_MAX / sizeof(T) - 2 * slack - cache_line) {
+      throw std::bad_alloc();  // Its bytes cannot be counted.
+    }
     std::size_t bytes = static_cast<std::size_t>(size + 2 * slack) * sizeof(T) + cache_line;
     memory_.reset(std::calloc(bytes, 1));  // Unlike new[], this leaves fresh pages untouched.
     if (!memory_) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -25,7 +27,11 @@ struct Size {
   int width = 0;
   int height = 0;
 
-  [[nodiscard]] constexpr std::ptrdiff_t area() const { return std::ptrdiff_t{width} * height; }
+  /// On a 32-bit target it stops at PTRDIFF_MAX, which is past every limit.
+  [[nodiscard]] constexpr std::ptrdiff_t area() const {
+    return static_cast<std::ptrdiff_t>(
+        std::clamp<std::int64_t>(std::int64_t{width} * height, PTRDIFF_MIN, PTRDIFF_MAX));
+  }
   friend bool operator==(const Size&, const Size&) = default;
 };
 

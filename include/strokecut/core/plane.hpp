@@ -4,12 +4,50 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "strokecut/core/buffer.hpp"
 #include "strokecut/core/geometry.hpp"
 
 namespace strokecut {
+
+/// Somebody else's values, one for each pixel, which must outlive the view. T is const for a view
+/// that only reads. Unlike a Plane, it may have gaps between its rows, and has no slack.
+template <class T>
+class PlaneView {
+ public:
+  PlaneView() = default;
+  /// `stride` is the step from a row to the next, in values; 0 means no gaps.
+  PlaneView(T* values, Size size, std::ptrdiff_t stride = 0)
+      : values_(values), size_(size), stride_(stride == 0 ? size.width : stride) {}
+
+  // NOLINTNEXTLINE(*-explicit-*)
+  operator PlaneView<const T>() const requires(!std::is_const_v<T>) {
+    return {values_, size_, stride_};
+  }
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] int width() const { return size_.width; }
+  [[nodiscard]] int height() const { return size_.height; }
+  [[nodiscard]] std::ptrdiff_t area() const { return size_.area(); }
+  [[nodiscard]] bool empty() const { return area() == 0; }
+  [[nodiscard]] std::ptrdiff_t stride() const { return stride_; }
+
+  [[nodiscard]] T* row(int y) const { return values_ + y * stride_; }
+  T& operator()(int x, int y) const { return row(y)[x]; }
+  T& operator()(Point p) const { return row(p.y)[p.x]; }
+
+  /// A view of `part`, which must lie inside.
+  [[nodiscard]] PlaneView crop(Rect part) const {
+    return {row(part.y) + part.x, part.size(), stride_};
+  }
+
+ private:
+  T* values_ = nullptr;
+  Size size_;
+  std::ptrdiff_t stride_ = 0;
+};
 
 /// One value for each pixel, row after row without gaps. It starts as zeros and has a Buffer's
 /// slack at both ends.
@@ -19,6 +57,8 @@ class Plane {
   Plane() = default;
   explicit Plane(Size size) : size_(size), values_(size.area()) {}
   Plane(Size size, T value) : size_(size), values_(size.area(), value) {}
+  /// Copies the view's values.
+  explicit Plane(PlaneView<const T> view) : Plane(view.size()) { paste(view, Rect::of(size_), {}); }
 
   Plane(const Plane&) = default;
   /// Leaves `other` without pixels, and with a size that says so.
@@ -53,20 +93,21 @@ class Plane {
   T& operator[](std::ptrdiff_t index) { return values_[index]; }
   const T& operator[](std::ptrdiff_t index) const { return values_[index]; }
 
+  [[nodiscard]] PlaneView<T> view() { return {data(), size_}; }
+  [[nodiscard]] PlaneView<const T> view() const { return {data(), size_}; }
+  operator PlaneView<T>() & { return view(); }             // NOLINT(*-explicit-*)
+  operator PlaneView<const T>() const& { return view(); }  // NOLINT(*-explicit-*)
+
   void fill(T value) { values_.fill(value); }
 
   /// Copies the pixels `from` of `source` so that their corner lands on `to`. All must be inside.
-  void paste(const Plane& source, Rect from, Point to) {
+  void paste(PlaneView<const T> source, Rect from, Point to) {
     for (int y = 0; y < from.height; ++y) {
       std::copy_n(&source(from.x, from.y + y), from.width, &(*this)(to.x, to.y + y));
     }
   }
 
-  [[nodiscard]] Plane crop(Rect part) const {
-    Plane cropped(part.size());
-    cropped.paste(*this, part, {});
-    return cropped;
-  }
+  [[nodiscard]] Plane crop(Rect part) const { return Plane(view().crop(part)); }
 
   friend bool operator==(const Plane&, const Plane&) = default;
 
@@ -75,7 +116,7 @@ class Plane {
   Buffer<T> values_;
 };
 
-/// A byte for each pixel: a flag, or an index into a table of labels.
+/// A byte for each pixel: a flag, or an index into a table.
 using BytePlane = Plane<std::uint8_t>;
 
 using Colour = std::array<float, 3>;

@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <compare>
-#include <cstring>
-#include <iterator>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "strokecut/core/geometry.hpp"
-#include "strokecut/prompt/labels.hpp"
+#include "strokecut/core/label.hpp"
+#include "strokecut/core/runs.hpp"
 
 namespace strokecut {
 
@@ -29,54 +28,12 @@ struct Span {
 /// In reading order, none empty and none overlapping.
 using Spans = std::vector<Span>;
 
-/// Where the stretch of bytes equal to `row[begin]` stops; at most `end`.
-inline int end_of_stretch(const std::uint8_t* row, int begin, int end) {
-  const std::uint64_t repeated = row[begin] * std::uint64_t{0x0101010101010101};
-  int x = begin + 1;
-  while (x + 8 <= end && std::memcmp(row + x, &repeated, 8) == 0) {
-    x += 8;
-  }
-  while (x < end && row[x] == row[begin]) {
-    ++x;
-  }
-  return x;
-}
-
 inline Spans spans_of(Rect rect, Label label) {
   Spans spans;
   for (int y = rect.y; y < rect.bottom(); ++y) {
     spans.push_back({y, rect.x, rect.right(), label});
   }
   return spans;
-}
-
-/// The pixels of `labels`, but for those with the id `skipped`.
-inline Spans spans_of(const LabelMap& labels, std::optional<Label> skipped = {}) {
-  Spans spans;
-  const Size size = labels.size();
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0, end = 0; x < size.width; x = end) {
-      end = end_of_stretch(labels.indices().row(y), x, size.width);
-      if (labels(x, y) != skipped) {
-        spans.push_back({y, x, end, labels(x, y)});
-      }
-    }
-  }
-  return spans;
-}
-
-/// Gives the spans' pixels their labels. If it throws, `labels` is as it was.
-inline void paint(const Spans& spans, LabelMap& labels) {
-  LabelMap painted({}, labels.ids());
-  for (const Span& span : spans) {
-    painted.add_id(span.label);
-  }
-  painted.indices() = std::move(labels.indices());
-  for (const Span& span : spans) {
-    std::fill_n(&painted.indices()(span.begin, span.y), span.end - span.begin,
-                *painted.index_of(span.label));
-  }
-  labels = std::move(painted);
 }
 
 /// Makes Spans of one label's spans that are in any order and may overlap.

@@ -13,6 +13,7 @@
 #include "strokecut/core/error.hpp"
 #include "strokecut/core/geometry.hpp"
 #include "strokecut/core/limits.hpp"
+#include "strokecut/core/plane.hpp"
 
 namespace strokecut {
 
@@ -75,7 +76,15 @@ class ImageView {
     }
   }
 
+  /// A grey image.
+  template <class T>
+  requires Sample<std::remove_const_t<T>>
+  explicit ImageView(PlaneView<T> plane)
+      : ImageView(plane.row(0), plane.size(), strokecut::layout::grey,
+                  plane.stride() * std::ptrdiff_t{sizeof(T)}) {}
+
   [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] std::ptrdiff_t row_bytes() const { return row_bytes_; }
   [[nodiscard]] Layout layout() const { return layout_; }
   [[nodiscard]] SampleType sample_type() const { return type_; }
 

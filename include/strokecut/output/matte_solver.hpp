@@ -15,6 +15,7 @@
 
 #include "strokecut/core/buffer.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/image/blur.hpp"
 #include "strokecut/runtime/simd.hpp"
 #include "strokecut/runtime/simd_math.hpp"
 
@@ -134,11 +135,7 @@ class MatteSolver {
   void smooth(const float* from, float* to, std::ptrdiff_t gap) const {
     const std::ptrdiff_t end = size_.area() - gap;
     simd::dispatch(lanes_, [=]<int N>() STROKECUT_KERNEL {
-      using Floats = simd::Floats<N>;
-      for (std::ptrdiff_t i = gap; i < end; i += simd::pack_size) {
-        const Floats sides = Floats::load(from + i - gap) + Floats::load(from + i + gap);
-        (sides * 0.25F + Floats::load(from + i) * 0.5F).store(to + i);
-      }
+      binomial_filter<N>(std::array{from, from + gap, from + 2 * gap}, to + gap, end - gap);
     });
     std::copy_n(from, gap, to);
     std::copy_n(from + end, gap, to + end);

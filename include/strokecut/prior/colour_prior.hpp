@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "strokecut/clustering/kmeans.hpp"
+#include "strokecut/image/blur.hpp"
 #include "strokecut/prior/label_planes.hpp"
 
 namespace strokecut {
@@ -46,32 +47,6 @@ inline Plane<float> log_nearest_centre(const ColourPlanes& colours, std::span<co
     (-simd::sqrt(least)).store(&scores[i]);
   });
   return scores;
-}
-
-/// Filters by 1, 2, 1 down the columns and along the rows, repeating the border.
-inline void smooth(Plane<float>& plane, const Context& context) {
-  Buffer<float> row_before(plane.width());
-  Buffer<float> column_sums(plane.width());
-  std::copy_n(plane.row(0), plane.width(), row_before.data());
-  simd::dispatch(context.lanes, [&plane, width = plane.width(), above = row_before.data(),
-                                 sums = column_sums.data()]<int N>() STROKECUT_KERNEL {
-    using Floats = simd::Floats<N>;
-    for (int y = 0; y < plane.height(); ++y) {
-      float* row = plane.row(y);
-      const float* below = plane.row(smaller(y + 1, plane.height() - 1));
-      for (int x = 0; x < width; x += simd::pack_size) {
-        const Floats own = Floats::load(row + x);
-        (Floats::load(above + x) + own * 2.0F + Floats::load(below + x)).store(sums + x);
-        own.store(above + x);
-      }
-      sums[-1] = sums[0];
-      sums[width] = sums[width - 1];
-      for (int x = 0; x < width; x += simd::pack_size) {
-        const Floats sides = Floats::load(sums + x - 1) + Floats::load(sums + x + 1);
-        ((sides + Floats::load(sums + x) * 2.0F) * (1.0F / 16)).store(row + x, width - x);
-      }
-    }
-  });
 }
 
 inline Plane<float> log_mixture(const ColourPlanes& colours, std::span<const Colour> centres,
@@ -116,7 +91,9 @@ inline LabelPlanes colour_prior(const ColourPlanes& lab, const BytePlane& seeds,
   });
   softmax(scores, context);
   if (options.smooth) {
-    context.for_each(label_count, [&](int label) { detail::smooth(at(scores, label), context); });
+    context.for_each(label_count, [&](int label) {
+      at(scores, label) = blurred<3>(at(scores, label), context);
+    });
   }
   return scores;
 }

@@ -7,18 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "strokecut/core/label.hpp"
 #include "strokecut/core/limits.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/core/spans.hpp"
 
 namespace strokecut {
-
-/// A user's id for a label.
-using Label = std::uint16_t;
-inline constexpr Label background = 0;
-inline constexpr Label foreground = 255;
-
-/// In a plane of label indices: no label. It is not an id.
-inline constexpr std::uint8_t unmarked = 255;
 
 inline bool has_label(const BytePlane& labels, std::uint8_t label) {
   return std::memchr(labels.data(), label, static_cast<std::size_t>(labels.area())) != nullptr;
@@ -102,5 +96,33 @@ class LabelMap {
   BytePlane indices_;
   std::vector<Label> ids_;
 };
+
+/// The pixels of `labels`, but for those with the id `skipped`.
+inline Spans spans_of(const LabelMap& labels, std::optional<Label> skipped = {}) {
+  Spans spans;
+  const Size size = labels.size();
+  for (int y = 0; y < size.height; ++y) {
+    for (const Run run : runs_of(labels.indices().row(y), 0, size.width)) {
+      if (const Label id = labels.ids()[run.value]; id != skipped) {
+        spans.push_back({y, run.begin, run.end, id});
+      }
+    }
+  }
+  return spans;
+}
+
+/// Gives the spans' pixels their labels. If it throws, `labels` is as it was.
+inline void paint(const Spans& spans, LabelMap& labels) {
+  LabelMap painted({}, labels.ids());
+  for (const Span& span : spans) {
+    painted.add_id(span.label);
+  }
+  painted.indices() = std::move(labels.indices());
+  for (const Span& span : spans) {
+    std::fill_n(&painted.indices()(span.begin, span.y), span.end - span.begin,
+                *painted.index_of(span.label));
+  }
+  labels = std::move(painted);
+}
 
 }  // namespace strokecut

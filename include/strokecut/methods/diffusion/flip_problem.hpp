@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "strokecut/core/grid.hpp"
-#include "strokecut/image/bilinear.hpp"
+#include "strokecut/image/resize.hpp"
 #include "strokecut/method.hpp"
 #include "strokecut/pipeline/shrink_seeds.hpp"
 #include "strokecut/prior/colour_prior.hpp"
@@ -119,16 +119,8 @@ inline Estimate certain_of(const BytePlane& labels, int label_count, const Conte
 inline void apply_patch(const Grid& grid, const Plane<float>& flip, std::uint8_t label,
                         Estimate& estimate) {
   const Rect window = grid.window;
-  std::vector<Between> columns;
-  columns.reserve(static_cast<std::size_t>(window.width));
-  for (int x = 0; x < window.width; ++x) {
-    columns.push_back(Between::centres(x, window.width, grid.size.width));
-  }
-  Buffer<float> line(grid.size.width);
+  const Plane<float> shares = resized(flip, window.size());
   for (int y = 0; y < window.height; ++y) {
-    const Between row = Between::centres(y, window.height, grid.size.height);
-    std::transform(flip.row(row.before), flip.row(row.before + 1), flip.row(row.after), line.data(),
-                   [=](float above, float below) { return row.mix(above, below); });
     const Point start = window.corner() + Point{0, y};
     std::uint8_t* labels = &estimate.labels(start);
     float* gaining = &estimate.probabilities[label](start);
@@ -137,8 +129,7 @@ inline void apply_patch(const Grid& grid, const Plane<float>& flip, std::uint8_t
       const std::uint8_t own = labels[x];
       float* losing = &estimate.probabilities[own](start);
       for (; own != label && x < end; ++x) {
-        const Between column = at(columns, x);
-        const float share = column.mix(line[column.before], line[column.after]);
+        const float share = shares(x, y);
         gaining[x] += share * losing[x];
         losing[x] -= share * losing[x];
         labels[x] = share > 0.5F ? label : own;

@@ -77,7 +77,7 @@ struct PixelDecoder {
 
   /// The pixels outside these `nodes` keep their previous labels.
   [[nodiscard]] PixelLabels decide(const std::vector<int>& nodes, const Context& context) const {
-    PixelLabels pixels{prompt.previous.empty() ? BytePlane(prompt.size()) : prompt.previous,
+    PixelLabels pixels{prompt.previous.empty() ? IndexPlane(prompt.size()) : prompt.previous,
                        Plane<float>(prompt.size())};
     constexpr int grain = 32;
     context.share(divide_up(count_of(nodes), grain), [&](Context::Tasks& tasks) {

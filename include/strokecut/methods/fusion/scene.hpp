@@ -33,7 +33,7 @@ struct Scene {
                         nodes = Nodes(superpixels, context);
                       },
                       [&] {
-                        smooth = fitted::blurred(lab, context);
+                        smooth = blurred(lab, context);
                         palette = Palette(lab, context);
                       }});
     colours = palette.histograms(nodes, context);

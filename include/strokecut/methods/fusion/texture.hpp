@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "strokecut/image/bilinear.hpp"
+#include "strokecut/image/resize.hpp"
 #include "strokecut/methods/fusion/model.hpp"
 #include "strokecut/methods/fusion/nodes.hpp"
 

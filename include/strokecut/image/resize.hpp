@@ -33,9 +33,30 @@ struct Between {
   }
 };
 
-inline float interpolate(const Plane<float>& plane, Between x, Between y) {
+inline float interpolate(PlaneView<const float> plane, Between x, Between y) {
   return x.mix(y.mix(plane(x.before, y.before), plane(x.before, y.after)),
                y.mix(plane(x.after, y.before), plane(x.after, y.after)));
+}
+
+/// The plane at another size, by bilinear interpolation between the pixels' centres. To shrink
+/// by more than half without aliasing, blur it first, or use read_colours().
+inline Plane<float> resized(PlaneView<const float> plane, Size size) {
+  require(!plane.empty(), "there are no pixels to resize");
+  Plane<float> result(size);
+  Buffer<Between> columns(size.width);
+  for (int x = 0; x < size.width; ++x) {
+    columns[x] = Between::centres(x, size.width, plane.width());
+  }
+  Buffer<float> line(plane.width());
+  for (int y = 0; y < size.height; ++y) {
+    const Between row = Between::centres(y, size.height, plane.height());
+    std::transform(plane.row(row.before), plane.row(row.before) + plane.width(),
+                   plane.row(row.after), line.data(),
+                   [=](float above, float below) { return row.mix(above, below); });
+    std::transform(columns.begin(), columns.end(), result.row(y),
+                   [&](Between x) { return x.mix(line[x.before], line[x.after]); });
+  }
+  return result;
 }
 
 }  // namespace strokecut
