@@ -1,6 +1,5 @@
 #include "cli/batch.hpp"
 
-#include <fstream>
 #include <memory>
 #include <thread>
 #include <utility>
@@ -9,8 +8,6 @@
 
 namespace strokecut::app {
 namespace {
-
-constexpr const char* records_folder = ".strokecut";
 
 /// About twice what a box on an 8-bit photo was measured to need, the decoded image included.
 std::int64_t bytes_needed(const BatchCommand& command, Size size) {
@@ -21,24 +18,7 @@ std::int64_t bytes_needed(const BatchCommand& command, Size size) {
 
 }  // namespace
 
-Batch::Batch(const BatchCommand& command) : command_(command) {
-  std::vector<std::filesystem::path> folders = {command.out, command.out / records_folder};
-  for (const std::string_view name : command.outputs) {
-    folders.push_back(command.out / name);
-  }
-  for (const std::filesystem::path& folder : folders) {
-    std::error_code failure;
-    std::filesystem::create_directories(folder, failure);
-    if (failure) {
-      throw Error("cannot make the folder " + folder.string() + ": " + failure.message());
-    }
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-      if (const std::string name = entry.path().filename().string(); name.starts_with('.')) {
-        drafts_.emplace(name.substr(0, name.rfind('-') + 1), entry.path());
-      }
-    }
-  }
-}
+Batch::Batch(const BatchCommand& command) : command_(command), folder_(command) {}
 
 void Batch::for_each(int count, const std::function<Outcome(int)>& task) {
   const Shard shard = command_.shard;
@@ -46,12 +26,15 @@ void Batch::for_each(int count, const std::function<Outcome(int)>& task) {
   const int cores = larger(static_cast<int>(std::thread::hardware_concurrency()), 1);
   const int threads = command_.settings.threads > 0 ? command_.settings.threads : cores;
   threads_per_task_ = larger(threads / larger(tasks, 1), 1);
+  if (tasks == 0 && count > 0) {
+    note(count, "nothing to do: there are more shards than pieces of work");
+  }
   ProgressBar bar;
   Context{Executor::with_threads(threads)}.for_each(tasks, [&](int i) {
     const Outcome outcome = task(shard.number - 1 + i * shard.count);
     const std::lock_guard lock(mutex_);
     ++counts_[outcome];
-    bar.show_count(counts_[Outcome::made] + counts_[Outcome::failed],
+    bar.show_count(counts_[Outcome::made] + counts_[Outcome::kept] + counts_[Outcome::failed],
                    larger(tasks - counts_[Outcome::up_to_date], 1));
   });
 }
@@ -76,33 +59,36 @@ void Batch::with_image(const std::filesystem::path& file,
   work(load_image(file), Executor::with_threads(threads_per_task_));
 }
 
-std::filesystem::path Batch::record_file(const std::string& name) const {
-  return command_.out / records_folder / name;
-}
-
-std::optional<Json> Batch::load_record(const std::string& name,
-                                       const Fingerprint& fingerprint) const {
-  std::ifstream stream(record_file(name));
-  Json record = Json::parse(stream, nullptr, false);
-  if (!record.contains("fingerprint") || record["fingerprint"] != fingerprint.text()) {
-    return std::nullopt;
+ExitStatus Batch::attempt(int index, const std::string& subject,
+                          const std::function<void()>& action) {
+  try {
+    action();
+    return done;
+  } catch (...) {
+    const Failure failure = Failure::current();
+    note(index, subject + ": " + failure.cause, failure.status);
+    return failure.status;
   }
-  return std::optional<Json>(std::in_place, std::move(record));
 }
 
-void Batch::save_record(const std::string& name, const Fingerprint& fingerprint,
-                        Json record) const {
-  record["fingerprint"] = fingerprint.text();
-  remove_drafts(record_file(name));
-  save_json(record_file(name), record);
-}
-
-void Batch::remove_drafts(const std::filesystem::path& file) const {
-  const auto found = drafts_.equal_range(OutputFile::draft_prefix(file));
-  for (auto draft = found.first; draft != found.second; ++draft) {
-    std::error_code ignored;
-    std::filesystem::remove(draft->second, ignored);
+Batch::Outcome Batch::carry_out(int index, const std::string& subject, Task task,
+                                const std::function<void(Claim&)>& work) {
+  Claim claim(folder_, std::move(task), command_.overwrite);
+  const ExitStatus status = attempt(index, subject, [&] { work(claim); });
+  // A full disk is no fault of the task's, so it leaves the older outputs where they are.
+  const Claim::Report report = claim.finish(status != other_failure);
+  for (const std::string& line : report.lines) {
+    note(index, std::string(subject).append(": ").append(line), report.kept ? bad_input : done);
   }
+  if (status != done) {
+    return Outcome::failed;
+  }
+  if (report.kept || report.kept_a_fix) {
+    const std::lock_guard lock(mutex_);
+    kept_files_ = true;
+    return Outcome::kept;
+  }
+  return report.wrote ? Outcome::made : Outcome::up_to_date;
 }
 
 void Batch::note(int index, std::string line, ExitStatus status) {
@@ -115,9 +101,16 @@ ExitStatus Batch::finish(const std::string& things) {
   for (const auto& [index, line] : notes_) {
     tell(line);
   }
+  if (kept_files_) {
+    tell(
+        "to replace the files that were kept, delete them or add --overwrite; or use another "
+        "--out");
+  }
+  const int kept = counts_[Outcome::kept];
   tell(things + ": " + std::to_string(counts_[Outcome::made]) + " done, " +
        std::to_string(counts_[Outcome::up_to_date]) + " up to date, " +
-       std::to_string(counts_[Outcome::failed]) + " failed");
+       std::to_string(counts_[Outcome::failed]) + " failed" +
+       (kept > 0 ? ", " + std::to_string(kept) + " kept" : ""));
   return status_;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What job lists and COCO files have in common: the shard, threads, memory, records and the report.
+// What job lists and COCO files have in common: the shard, threads, memory, outputs and the report.
 
 #include <condition_variable>
 #include <cstdint>
@@ -8,21 +8,23 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <optional>
 #include <string>
 
 #include "cli/commands.hpp"
-#include "cli/fingerprint.hpp"
-#include "common/json.hpp"
+#include "cli/output_folder.hpp"
+#include "cli/output_rule.hpp"
 
 namespace strokecut::app {
 
 class Batch {
  public:
-  enum class Outcome { made, up_to_date, failed };
+  enum class Outcome { made, up_to_date, kept, failed };
 
   /// Makes the output folder.
   explicit Batch(const BatchCommand& command);
+
+  [[nodiscard]] OutputFolder& folder() { return folder_; }
+  [[nodiscard]] const OutputFolder& folder() const { return folder_; }
 
   /// Calls `task(i)` on several threads, for the shard's part of 0 up to `count`.
   void for_each(int count, const std::function<Outcome(int)>& task);
@@ -31,15 +33,12 @@ class Batch {
   void with_image(const std::filesystem::path& file,
                   const std::function<void(const Image&, const Executor&)>& work);
 
-  /// Where the proof is kept that the work of this name is done.
-  [[nodiscard]] std::filesystem::path record_file(const std::string& name) const;
-  /// None unless it was saved with that fingerprint.
-  [[nodiscard]] std::optional<Json> load_record(const std::string& name,
-                                                const Fingerprint& fingerprint) const;
-  void save_record(const std::string& name, const Fingerprint& fingerprint, Json record) const;
+  /// Calls `action`. If it throws, notes the cause under `subject`, and gives the failure's status.
+  ExitStatus attempt(int index, const std::string& subject, const std::function<void()>& action);
 
-  /// Removes what a killed run left of a file. Only the file's own shard may ask this.
-  void remove_drafts(const std::filesystem::path& file) const;
+  /// Attempts `work` with a claim on the task's outputs, and notes what became of them.
+  Outcome carry_out(int index, const std::string& subject, Task task,
+                    const std::function<void(Claim&)>& work);
 
   /// Keeps a line for the end, where they are told in the order of `index`.
   void note(int index, std::string line, ExitStatus status = done);
@@ -49,7 +48,7 @@ class Batch {
 
  private:
   const BatchCommand& command_;
-  std::multimap<std::string, std::filesystem::path> drafts_;  ///< By their prefix.
+  OutputFolder folder_;
   int threads_per_task_ = 1;
 
   std::mutex mutex_;  ///< For all that follows.
@@ -57,6 +56,7 @@ class Batch {
   std::int64_t bytes_in_use_ = 0;
   std::map<Outcome, int> counts_;
   std::multimap<int, std::string> notes_;
+  bool kept_files_ = false;
   ExitStatus status_ = done;
 };
 

@@ -1,85 +1,55 @@
 // `batch` on a COCO file: a mask for each annotation that has only a box.
+//
+// Each image's masks are stored among the records. Whichever shard then finds them all writes the
+// file.
 
 #include <algorithm>
-#include <cmath>
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "cli/batch.hpp"
-#include "cli/protected_files.hpp"
+#include "cli/hash.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/records_of_0_1.hpp"
 #include "common/annotations.hpp"
-#include "common/text.hpp"
+#include "common/coco.hpp"
+#include "common/paths.hpp"
 #include "common/tight_box.hpp"
 
 namespace strokecut::app {
 namespace {
 
-constexpr int max_coco_megabytes = 1000;
+/// An image with annotations that need a mask.
+struct Picture {
+  std::vector<const Json*> entries;  ///< In `images`; there should be one.
+  std::vector<Json*> annotations;
+  std::string fingerprint;  ///< Empty until it is needed.
 
-/// Null if `object` has no such field.
-const Json& field(const Json& object, const char* name) {
-  static const Json absent;
-  return object.contains(name) ? object[name] : absent;
-}
+  [[nodiscard]] const Json& id() const { return field(*annotations[0], "image_id"); }
+};
 
-/// Null, "", [] or {}.
-bool is_blank(const Json& value) {
-  return value.is_string() ? value.get_ref<const std::string&>().empty() : value.empty();
-}
-
-/// Tools that draw only boxes leave the field out, or write null, "", [] or [[]].
-bool has_mask(const Json& annotation) {
-  const Json& mask = field(annotation, "segmentation");
-  return !std::all_of(mask.begin(), mask.end(), is_blank);
-}
-
-/// Rounded outwards.
-Rect box_of(const Json& annotation) {
-  const Json& bbox = field(annotation, "bbox");
-  const auto is_coordinate = [](const Json& value) {
-    return value.is_number() && std::abs(value.get<double>()) <= max_coordinate;
-  };
-  if (!bbox.is_array() || bbox.size() != 4 ||
-      !std::all_of(bbox.begin(), bbox.end(), is_coordinate)) {
-    throw Error("its bbox " + in_quotes(bbox.dump()) + " is not four numbers of pixels");
-  }
-  const auto edges = [](double start, double length) {
-    constexpr double rounding = 1e-6;  // 0.1 + 2.9 may come to a hair above 3.
-    const double low = std::floor(start + smaller(length, 0.0) + rounding);
-    const double high = length == 0 ? low : std::ceil(start + larger(length, 0.0) - rounding);
-    return std::pair{static_cast<int>(low), static_cast<int>(high)};
-  };
-  const auto [left, right] = edges(bbox[0], bbox[2]);
-  const auto [top, bottom] = edges(bbox[1], bbox[3]);
-  return Rect::from_edges(left, top, right, bottom);
-}
-
-/// Boxes drawn on a resized or unturned copy would give wrong masks without a word.
-void check_stated_size(const Json& entry, Size size) {
-  const auto differs = [&](const char* name, int actual) {
-    const Json& stated = field(entry, name);
-    const bool is_unknown = is_blank(stated) || stated == 0 || stated == "0";
-    return !is_unknown && stated != actual && stated != std::to_string(actual);
-  };
-  if (differs("width", size.width) || differs("height", size.height)) {
-    throw Error("the COCO file gives its size as " + field(entry, "width").dump() + "x" +
-                field(entry, "height").dump() + " but the upright image is " + to_string(size));
-  }
-}
+/// `masks` has the new fields for each annotation, or null where it failed.
+bool are_whole(const Json& masks) { return std::count(masks.begin(), masks.end(), nullptr) == 0; }
 
 class CocoFile {
  public:
   explicit CocoFile(const BatchCommand& command, Json document)
-      : command_(command), document_(std::move(document)), batch_(command) {
+      : command_(command),
+        document_(std::move(document)),
+        batch_(command),
+        settings_(command.settings),
+        fingerprints_of_0_1_(command.settings) {
     std::map<Json, std::size_t> picture_of_id;
     for (Json& annotation : document_["annotations"]) {
-      if (!has_mask(annotation)) {
+      if (const Segmentation given = segmentation_of(annotation); given != Segmentation::mask) {
         const auto place = picture_of_id.emplace(field(annotation, "image_id"), pictures_.size());
         if (place.second) {
           pictures_.emplace_back();
         }
         pictures_[place.first->second].annotations.push_back(&annotation);
+        rectangles_ += given == Segmentation::the_box ? 1 : 0;
       }
     }
     for (const Json& entry : document_["images"]) {
@@ -89,31 +59,20 @@ class CocoFile {
     }
   }
 
-  /// Each shard saves its masks as records. Whichever then finds them all writes the file.
-  ExitStatus run(const std::filesystem::path& output) {
+  ExitStatus run() {
     batch_.for_each(count_of(pictures_), [&](int index) { return bring_up_to_date(index); });
-    // Another shard may yet mend what failed for it last time, so look again after writing.
-    std::optional<std::vector<Json>> written;
-    for (auto records = all_records(); records && records != written; records = all_records()) {
-      write(*records, output);
-      written = std::move(records);
-      if (command_.shard.count == 1) {
-        break;
-      }
+    const int last = count_of(pictures_);
+    if (pictures_.empty()) {
+      batch_.note(last, "nothing to do: every annotation has a mask already");
+    } else if (rectangles_ > 0) {
+      batch_.note(last,
+                  "annotations whose mask was only their box: " + std::to_string(rectangles_));
     }
-    if (!written) {
-      batch_.note(count_of(pictures_), "the last shard to finish will write " + output.string());
-    }
+    write_if_complete();
     return batch_.finish("images");
   }
 
  private:
-  /// An image with annotations that need a mask.
-  struct Picture {
-    std::vector<const Json*> entries;  ///< In `images`; there should be one.
-    std::vector<Json*> annotations;
-  };
-
   /// Empty if the picture names none.
   [[nodiscard]] std::filesystem::path file_of(const Picture& picture) const {
     if (picture.entries.size() != 1 || !field(*picture.entries[0], "file_name").is_string()) {
@@ -122,53 +81,97 @@ class CocoFile {
     return path_within(command_.images, field(*picture.entries[0], "file_name"));
   }
 
-  [[nodiscard]] Fingerprint fingerprint_of(const Picture& picture) const {
-    Fingerprint fingerprint(command_.settings);
-    fingerprint.add_contents(file_of(picture));
-    for (const Json* entry : picture.entries) {
-      fingerprint.add(field(*entry, "width").dump() + "x" + field(*entry, "height").dump());
+  const std::string& fingerprint_of(Picture& picture) const {
+    if (picture.fingerprint.empty()) {
+      Fingerprint fingerprint = settings_;
+      fingerprint.add_file(file_of(picture));
+      for (const Json* entry : picture.entries) {
+        fingerprint.add(field(*entry, "width").dump() + "x" + field(*entry, "height").dump());
+      }
+      for (const Json* annotation : picture.annotations) {
+        fingerprint.add(field(*annotation, "bbox").dump());
+      }
+      picture.fingerprint = fingerprint.text();
     }
-    for (const Json* annotation : picture.annotations) {
-      fingerprint.add(field(*annotation, "bbox").dump());
-    }
-    return fingerprint;
+    return picture.fingerprint;
   }
 
-  /// By the image's id, so that adding or removing other images changes nothing.
-  [[nodiscard]] std::string record_name(const Picture& picture) const {
-    const std::string id = field(*picture.annotations[0], "image_id").dump();
-    return std::to_string(std::hash<std::string>()(command_.list.filename().string() + id));
+  /// By the image's id, so that adding or removing other images changes nothing. Failures have a
+  /// place of their own, so that a run with the wrong --images loses no masks.
+  [[nodiscard]] std::filesystem::path store_of(const Picture& picture, bool whole) const {
+    return batch_.folder().record_file(
+        hash_of(command_.list.filename().string() + picture.id().dump()) +
+        (whole ? ".masks" : ".failed"));
   }
 
-  /// The record has the fields for each annotation, or null where it failed.
+  /// None unless they were made from the same inputs.
+  std::optional<Json> stored_masks(Picture& picture) const {
+    for (const bool whole : {true, false}) {
+      Json stored = load_json_or_null(store_of(picture, whole));
+      if (fits(stored, picture) && stored["fingerprint"] == fingerprint_of(picture)) {
+        return std::optional<Json>(std::in_place, std::move(stored["masks"]));
+      }
+      if (whole && !command_.overwrite) {
+        if (std::optional<Json> masks = masks_of_0_1(picture)) {
+          return masks;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  static bool fits(const Json& stored, const Picture& picture) {
+    const Json& masks = field(stored, "masks");
+    return masks.is_array() && masks.size() == picture.annotations.size() &&
+           std::all_of(masks.begin(), masks.end(),
+                       [](const Json& mask) { return mask.is_null() || mask.is_object(); });
+  }
+
+  /// With the fields that 0.1 set, so that its file comes out the same.
+  [[nodiscard]] std::optional<Json> masks_of_0_1(const Picture& picture) const {
+    Json stored = load_json_or_null(
+        batch_.folder().record_file(release_0_1::picture_record_name(command_.list, picture.id())));
+    if (!fits(stored, picture) || !are_whole(stored["masks"]) || file_of(picture).empty() ||
+        stored["fingerprint"] != fingerprints_of_0_1_.of_picture(
+                                     file_of(picture), *picture.entries[0], picture.annotations)) {
+      return std::nullopt;
+    }
+    for (std::size_t i = 0; i < picture.annotations.size(); ++i) {
+      Json& mask = stored["masks"][i];
+      if (field(mask, "area") <= 1) {  // 0.1 let an empty mask pass, and a box in shares.
+        return std::nullopt;
+      }
+      mask.erase("bbox");
+      if (picture.annotations[i]->contains("area")) {
+        mask.erase("area");
+      }
+    }
+    return std::optional<Json>(std::in_place, std::move(stored["masks"]));
+  }
+
   Batch::Outcome bring_up_to_date(int index) {
-    const Picture& picture = at(pictures_, index);
-    const Fingerprint fingerprint = fingerprint_of(picture);
-    const auto is_whole = [](const Json& masks) {
-      return masks.is_array() && std::count(masks.begin(), masks.end(), nullptr) == 0;
-    };
-    const std::optional<Json> older = batch_.load_record(record_name(picture), fingerprint);
-    if (older && is_whole(field(*older, "masks"))) {
+    Picture& picture = at(pictures_, index);
+    const OutputFolder::Lock lock(batch_.folder(), store_of(picture, true).filename().string());
+    if (const std::optional<Json> older = stored_masks(picture); older && are_whole(*older)) {
       return Batch::Outcome::up_to_date;
     }
+    const std::string& fingerprint = fingerprint_of(picture);
     const Json masks = masks_for(index);
-    batch_.save_record(record_name(picture), fingerprint, {{"masks", masks}});
-    return is_whole(masks) ? Batch::Outcome::made : Batch::Outcome::failed;
+    const bool whole = are_whole(masks);
+    const Uninterrupted uninterrupted;
+    batch_.folder().remove_drafts(store_of(picture, whole));
+    save_json(store_of(picture, whole), {{"fingerprint", fingerprint}, {"masks", masks}});
+    if (whole) {
+      std::filesystem::remove(store_of(picture, false));
+    }
+    return whole ? Batch::Outcome::made : Batch::Outcome::failed;
   }
 
   Json masks_for(int index) {
     const Picture& picture = at(pictures_, index);
-    const std::string name = "image " + field(*picture.annotations[0], "image_id").dump();
-    const auto attempt = [&](const std::string& subject, const auto& action) {
-      try {
-        action();
-      } catch (...) {
-        const Failure failure = Failure::current();
-        batch_.note(index, subject + ": " + failure.cause, failure.status);
-      }
-    };
+    const std::string name = "image " + to_text(picture.id());
     Json masks(picture.annotations.size(), nullptr);
-    attempt(name, [&] {
+    batch_.attempt(index, name, [&] {
       require(!picture.entries.empty(), "annotations name it, but it is not among the images");
       require(picture.entries.size() == 1, "several images have this id");
       require(!file_of(picture).empty(), "it has no file_name");
@@ -176,9 +179,12 @@ class CocoFile {
         check_stated_size(*picture.entries[0], image.size());
         for (std::size_t i = 0; i < masks.size(); ++i) {
           const Json& annotation = *picture.annotations[i];
-          attempt(name + ", annotation " + field(annotation, "id").dump(), [&] {
-            masks[i] = coco_mask(
+          batch_.attempt(index, name + ", annotation " + to_text(field(annotation, "id")), [&] {
+            Json mask = coco_mask(
                 mask_in_tight_box(command_.settings.method, image, box_of(annotation), executor));
+            require(mask["area"] != 0, "no object was found in its box");
+            mask.erase("bbox");
+            masks[i] = std::move(mask);
           });
         }
       });
@@ -186,40 +192,42 @@ class CocoFile {
     return masks;
   }
 
-  [[nodiscard]] std::optional<std::vector<Json>> all_records() const {
-    std::vector<Json> records;
-    for (const Picture& picture : pictures_) {
-      auto record = batch_.load_record(record_name(picture), fingerprint_of(picture));
-      if (!record) {
-        return std::nullopt;
+  void write_if_complete() {
+    const OutputFolder& folder = batch_.folder();
+    const std::string name = command_.list.filename().string();
+    // One shard at a time, so that none writes masks that are older than the last one's.
+    const OutputFolder::Lock lock(folder, "gathering/" + name);
+    Fingerprint fingerprint = settings_;
+    const Origin origin{folder.list(), folder.way_to(command_.images),
+                        fingerprint.add_file(command_.list)};
+    for (Picture& picture : pictures_) {
+      std::optional<Json> masks = stored_masks(picture);
+      if (!masks) {
+        return batch_.note(count_of(pictures_), "the last shard to finish will write " +
+                                                    (folder.path() / name).string());
       }
-      records.push_back(std::move(*record));
-    }
-    return records;
-  }
-
-  void write(const std::vector<Json>& records, const std::filesystem::path& output) {
-    for (std::size_t i = 0; i < pictures_.size(); ++i) {
-      for (std::size_t j = 0; j < pictures_[i].annotations.size(); ++j) {
-        Json& annotation = *pictures_[i].annotations[j];
-        if (const Json& mask = records[i].at("masks").at(j); !mask.is_null()) {
-          annotation["segmentation"] = mask.at("segmentation");
-          annotation.emplace("area", mask.at("area"));  // Only if it has none.
+      fingerprint.add(masks->dump());
+      for (std::size_t i = 0; i < masks->size(); ++i) {
+        for (const auto& item : (*masks)[i].items()) {
+          (*picture.annotations[i])[item.key()] = std::move(item.value());
         }
       }
     }
-    // Shards may write at once, so each does so under a name of its own, whose drafts are its own.
-    const std::filesystem::path own = batch_.record_file(output.filename().string() + "." +
-                                                         std::to_string(command_.shard.number));
-    batch_.remove_drafts(own);
-    save_json(own, document_);
-    std::filesystem::rename(own, output);
+    const Task task{name, origin, {{name, fingerprint.text()}}, {}};
+    batch_.carry_out(count_of(pictures_), name, task, [&](Claim& claim) {
+      if (claim.needs_work()) {
+        claim.write([&](std::size_t, const auto& file) { save_json(file, document_); });
+      }
+    });
   }
 
   const BatchCommand& command_;
   Json document_;
   std::vector<Picture> pictures_;
+  int rectangles_ = 0;
   Batch batch_;
+  Fingerprint settings_;
+  release_0_1::Fingerprints fingerprints_of_0_1_;
 };
 
 }  // namespace
@@ -230,15 +238,14 @@ ExitStatus batch_coco(const BatchCommand& command) {
   if (!std::filesystem::is_directory(command.images)) {
     throw Error("there is no folder " + command.images.string());
   }
-  const std::filesystem::path output = command.out / command.list.filename();
   ProtectedFiles inputs;
   inputs.add(command.list);
-  inputs.check(output);
-  Json document = load_json(command.list, max_coco_megabytes);
-  if (!field(document, "images").is_array() || !field(document, "annotations").is_array()) {
-    throw Error(command.list.string() + " is not a COCO file: it needs images and annotations");
+  inputs.check(command.out / command.list.filename());
+  Json document = load_coco(command.list);
+  if (document["annotations"].empty()) {
+    throw Error("nothing to do: " + command.list.string() + " has no annotations");
   }
-  return CocoFile(command, std::move(document)).run(output);
+  return CocoFile(command, std::move(document)).run();
 }
 
 }  // namespace strokecut::app

@@ -1,182 +1,144 @@
 // `batch` on a job list: a mask for each row.
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <vector>
 
 #include "cli/batch.hpp"
-#include "cli/protected_files.hpp"
+#include "cli/hash.hpp"
+#include "cli/output_names.hpp"
+#include "cli/records_of_0_1.hpp"
 #include "common/jobs.hpp"
 #include "common/outputs.hpp"
-#include "common/text.hpp"
+#include "common/paths.hpp"
 #include "strokecut/io.hpp"
 
 namespace strokecut::app {
 namespace {
-
-/// A name that stays within its folder, is not hidden, and is legal on every common system.
-std::string safe_name(std::string name) {
-  const auto is_unsafe = [](unsigned char letter) {
-    return letter < ' ' ||
-           std::string_view("/\\:*?\"<>|{").find(static_cast<char>(letter)) != std::string::npos;
-  };
-  std::replace_if(name.begin(), name.end(), is_unsafe, '_');
-  return name.empty() || name[0] == '.' ? "_" + name : name;
-}
-
-/// A different name for each job, even where files' names ignore case. Ids that need no change
-/// choose first. A repeated id is a fault of the later row.
-std::vector<std::string> output_names(std::vector<Job>& jobs) {
-  std::vector<std::string> names(jobs.size());
-  std::map<std::string, int> row_of_id;
-  std::set<std::string> taken;
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    Job& job = jobs[i];
-    const int first_row = row_of_id.emplace(job.id, job.row).first->second;
-    if (!job.id.empty() && first_row != job.row) {
-      job.fault = "row " + std::to_string(first_row) + " has the same id";
-    } else if (safe_name(job.id) == job.id && taken.insert(lower_case(job.id)).second) {
-      names[i] = job.id;
-    }
-  }
-  std::map<std::string, int> uses;
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const Job& job = jobs[i];
-    const std::string wanted = safe_name(job.id.empty() ? job.image.stem().string() : job.id);
-    while (names[i].empty()) {
-      const int use = ++uses[lower_case(wanted)];
-      const std::string name = use == 1 ? wanted : wanted + "-" + std::to_string(use);
-      names[i] = taken.insert(lower_case(name)).second ? name : "";
-    }
-  }
-  return names;
-}
 
 class JobList {
  public:
   explicit JobList(const BatchCommand& command)
       : command_(command),
         jobs_(load_jobs(command.list)),
-        names_(output_names(jobs_)),
-        batch_(command) {
-    inputs_.add(command.list);
+        batch_(command),
+        names_(output_names(jobs_, batch_.folder())),
+        settings_(command.settings),
+        fingerprints_of_0_1_(command.settings) {
+    ProtectedFiles& inputs = batch_.folder().inputs;
     for (const Job& job : jobs_) {
-      inputs_.add(job.image);
-      inputs_.add(job.truth);
+      inputs.add(job.image);
+      inputs.add(job.truth);
       for (const std::filesystem::path& file : job.prompt.files()) {
-        inputs_.add(file);
+        inputs.add(file);
       }
     }
   }
 
   ExitStatus run() {
-    batch_.for_each(count_of(jobs_), [&](int index) {
-      try {
-        return bring_up_to_date(index);
-      } catch (...) {
-        const Failure failure = Failure::current();
-        note(index, failure.cause, failure.status);
-        return Batch::Outcome::failed;
-      }
-    });
+    batch_.for_each(count_of(jobs_), [&](int index) { return bring_up_to_date(index); });
+    if (command_.shard.number == 1) {
+      note_dropped_rows();
+    }
     return batch_.finish("rows");
   }
 
  private:
-  struct Target {
-    const OutputKind* kind;  ///< Null for the mask.
-    std::filesystem::path file;
-  };
-
-  [[nodiscard]] std::vector<Target> targets_for(const std::string& name) const {
-    std::vector<Target> targets = {{nullptr, command_.out / (name + ".png")}};
-    for (const OutputKind& kind : output_kinds()) {
-      if (command_.outputs.contains(kind.name)) {
-        targets.push_back({&kind, command_.out / kind.name / (name + std::string(kind.extension))});
-      }
-    }
-    return targets;
-  }
-
-  [[nodiscard]] Fingerprint fingerprint_of(const Job& job) const {
-    Fingerprint fingerprint(command_.settings);
+  /// Its outputs are the mask, and then one for each of output_kinds().
+  [[nodiscard]] Task task_for(const Job& job, const std::string& name) const {
     const PromptText& prompt = job.prompt;
-    fingerprint.add(job.image.filename().string());
-    fingerprint.add(prompt.box);
-    fingerprint.add(prompt.polygon);
+    Fingerprint fingerprint = settings_;
+    fingerprint.add(job.fault).add(job.image.filename().string());
+    fingerprint.add(prompt.box).add(prompt.polygon);
     for (const auto& [label, points] : prompt.strokes) {
       fingerprint.add(std::to_string(label) + " " + points);
     }
-    fingerprint.add_contents(job.image);
     for (const std::filesystem::path& file : prompt.files()) {
-      fingerprint.add_contents(file);
+      fingerprint.add_file(file);
     }
-    return fingerprint;
+    const OutputFolder& folder = batch_.folder();
+    const Origin origin{folder.list(), folder.way_to(job.image), fingerprint.add_file(job.image)};
+
+    Task task{name, origin, {{name + ".png", fingerprint.text()}}, {}};
+    for (const OutputKind& kind : output_kinds()) {
+      Fingerprint own = fingerprint;
+      if (kind.name == "labelme" && !job.image.empty()) {  // It holds the way to the image.
+        own.add(path_from(folder.path() / kind.name, job.image));
+      }
+      task.outputs.push_back({std::string(kind.name) + "/" + name + std::string(kind.extension),
+                              own.text(), command_.outputs.contains(kind.name)});
+    }
+    task.fingerprint_of_0_1 = [this, &job, known = std::string()]() mutable {
+      return known.empty() ? known = fingerprints_of_0_1_.of_row(job) : known;
+    };
+    return task;
   }
 
-  /// The record lists the outputs that were made with its fingerprint.
   Batch::Outcome bring_up_to_date(int index) {
     const Job& job = at(jobs_, index);
     const std::string& name = at(names_, index);
-    require(job.fault.empty(), job.fault.c_str());
-    const Fingerprint fingerprint = fingerprint_of(job);
-    const std::optional<Json> older = batch_.load_record(name, fingerprint);
-    Json record = older.value_or(Json::object());
-    std::vector<Target> targets = targets_for(name);
-    std::erase_if(targets, [&](const Target& target) {
-      inputs_.check(target.file);
-      batch_.remove_drafts(target.file);
-      const bool made = record.contains(key_of(target)) && std::filesystem::exists(target.file);
-      record[key_of(target)] = true;
-      return made;
-    });
-    if (targets.empty()) {
-      return Batch::Outcome::up_to_date;
+    const Batch::Outcome outcome =
+        batch_.carry_out(index, job.description(), task_for(job, name), [&](Claim& claim) {
+          require(job.fault.empty(), job.fault.c_str());
+          if (claim.needs_work()) {
+            make(index, claim);
+          }
+        });
+    if (outcome == Batch::Outcome::made && name != given_name(job)) {
+      batch_.note(index, job.description() + ": written as " + name + ".png");
     }
+    return outcome;
+  }
+
+  void make(int index, Claim& claim) {
+    const Job& job = at(jobs_, index);
     job.prompt.check_files();
     batch_.with_image(job.image, [&](const Image& image, const Executor& executor) {
       LoadedPrompt prompt = load_prompt(job.prompt, image, command_.settings.prompt);
       AnySegmenter segmenter = make_segmenter(command_.settings.method, image, executor);
       const Result result = prompt.solve(segmenter);
-      if (!older) {  // A record of other inputs must not outlive its files.
-        std::filesystem::remove(batch_.record_file(name));
-      }
-      for (const Target& target : targets) {
-        write(target, {image, job.image, result, {executor}});
-      }
+      require(!job.prompt.from_mask.empty() || !is_empty(result.labels), no_object_found);
+      claim.write([&](std::size_t output, const std::filesystem::path& file) {
+        if (output == 0) {
+          save_mask(file, result.labels);
+        } else {
+          write_output(output_kinds()[output - 1], file, {image, job.image, result, {executor}});
+        }
+      });
       if (has_own_ids(prompt.seeds) && !prompt.brushes.empty()) {
-        note(index, describe(prompt.brushes));
+        batch_.note(index, job.description() + ": " + describe(prompt.brushes));
       }
     });
-    batch_.save_record(name, fingerprint, std::move(record));
-    if (name != (job.id.empty() ? job.image.stem().string() : job.id)) {
-      note(index, "written as " + name + ".png");
+  }
+
+  /// Their outputs stay, since a list is often written anew for each day's photos.
+  void note_dropped_rows() {
+    const OutputFolder& folder = batch_.folder();
+    const std::set<std::string_view> listed(names_.begin(), names_.end());
+    std::set<std::filesystem::path> masks;
+    for (const std::string& name : folder.record_names()) {
+      if (!listed.contains(name)) {
+        const std::optional<Origin> origin = load_record(folder.record_file(name)).origin;
+        const std::filesystem::path mask = folder.path() / (name + ".png");
+        if (std::error_code ignored;
+            origin && origin->list == folder.list() && std::filesystem::exists(mask, ignored)) {
+          masks.insert(mask);
+        }
+      }
     }
-    return Batch::Outcome::made;
-  }
-
-  static std::string key_of(const Target& target) {
-    return std::string(target.kind != nullptr ? target.kind->name : "mask");
-  }
-
-  static void write(const Target& target, const OutputSource& source) {
-    if (target.kind != nullptr) {
-      write_output(*target.kind, target.file, source);
-    } else {
-      save_mask(target.file, source.result.labels);
+    if (!masks.empty()) {
+      const std::string more = " and " + std::to_string(masks.size() - 1) + " more";
+      batch_.note(count_of(jobs_), "left from rows that the list no longer has: " +
+                                       masks.begin()->string() + (masks.size() > 1 ? more : ""));
     }
-  }
-
-  void note(int index, const std::string& text, ExitStatus status = done) {
-    batch_.note(index, at(jobs_, index).description() + ": " + text, status);
   }
 
   const BatchCommand& command_;
   std::vector<Job> jobs_;
-  std::vector<std::string> names_;
-  ProtectedFiles inputs_;
   Batch batch_;
+  std::vector<std::string> names_;
+  Fingerprint settings_;
+  release_0_1::Fingerprints fingerprints_of_0_1_;
 };
 
 }  // namespace

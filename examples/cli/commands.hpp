@@ -53,7 +53,10 @@ struct BatchCommand {
   std::set<std::string_view> outputs;  ///< OutputKinds' names.
   Shard shard;
   int memory_megabytes = 4000;
+  bool overwrite = false;
 };
+
+inline constexpr const char* no_object_found = "no object was found: add a click on it";
 
 ExitStatus segment(const SegmentCommand& command);
 ExitStatus evaluate(const EvaluateCommand& command);

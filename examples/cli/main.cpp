@@ -9,6 +9,7 @@
 #include <string>
 
 #include "cli/commands.hpp"
+#include "cli/interrupt.hpp"
 #include "common/outputs.hpp"
 #include "common/text.hpp"
 
@@ -172,6 +173,8 @@ void add_batch(CLI::App& root, BatchCommand& command) {
   add_path(app, "--out", command.out, "The folder for the results")->required();
 
   add_path(app, "--images", command.images, "The folder of a COCO file's images");
+  app.add_flag("--overwrite", command.overwrite,
+               "Also replace files that this job did not write, or that were changed since");
   add_text(app, "--shard", "I/N", "Do only the Ith of N parts",
            [&](const std::string& text) { command.shard = parse_shard(text); });
   app.add_option("--memory", command.memory_megabytes, "For the pictures in work at once")
@@ -225,6 +228,8 @@ ExitStatus run(int count, const char* const* arguments) {
 int main(int count, char** arguments) {
   namespace app = strokecut::app;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes is then an error like a full disk.
+  app::catch_interrupts();
+  app::end_cleanly_without_memory();
   try {
     const app::ExitStatus status = app::run(count, arguments);
     if (!std::cout.flush()) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <set>
+#include <string>
 
 namespace strokecut::app {
 
@@ -10,14 +11,12 @@ class ProtectedFiles {
  public:
   void add(const std::filesystem::path& input);
 
+  [[nodiscard]] bool contains(const std::filesystem::path& file) const;
   /// Throws if `output` is one of them.
   void check(const std::filesystem::path& output) const;
 
  private:
-  std::set<std::filesystem::path> resolved_;
+  std::set<std::string> resolved_;
 };
-
-/// The path with links, `.` and `..` resolved as far as it exists.
-std::filesystem::path resolved(const std::filesystem::path& path);
 
 }  // namespace strokecut::app

@@ -5,6 +5,7 @@
 #include "cli/protected_files.hpp"
 #include "common/json.hpp"
 #include "common/outputs.hpp"
+#include "common/paths.hpp"
 #include "common/stopwatch.hpp"
 #include "common/text.hpp"
 #include "strokecut/io.hpp"
@@ -90,6 +91,9 @@ ExitStatus segment(const SegmentCommand& command) {
     if (const fs::path& file = command.outputs.at(kind.name); !file.empty()) {
       write_output(kind, file, {image, command.image, result, {executor}});
     }
+  }
+  if (is_empty(result.labels)) {
+    tell(no_object_found);
   }
   if (!prompt.brushes.empty()) {
     tell(describe(prompt.brushes));

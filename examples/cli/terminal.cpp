@@ -3,7 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <new>
 
@@ -33,6 +36,22 @@ Failure Failure::current() {
   } catch (const std::exception& error) {
     return {error.what(), other_failure};
   }
+}
+
+void end_cleanly_without_memory() {
+  static std::atomic<bool> ran_out = false;
+  static const std::terminate_handler usual = std::get_terminate();
+  std::set_new_handler([] {
+    ran_out = true;
+    throw std::bad_alloc();
+  });
+  std::set_terminate([] {
+    if (ran_out) {
+      std::fputs("strokecut: out of memory\n", stderr);
+      std::_Exit(other_failure);
+    }
+    usual();
+  });
 }
 
 void tell(std::string_view text) {

@@ -21,6 +21,10 @@ struct Failure {
   static Failure current();
 };
 
+/// Freeing a large JSON document itself takes memory, and a destructor cannot throw. After this
+/// call, that failure too ends the program with one line and status 1, where it would abort.
+void end_cleanly_without_memory();
+
 /// Prints one line, whatever characters a file's name has put into `text`.
 void tell(std::string_view text);
 

@@ -2,80 +2,41 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "common/csv.hpp"
-#include "common/json.hpp"
+#include "common/job_columns.hpp"
 #include "common/text.hpp"
 #include "strokecut/io/input.hpp"
 
 namespace strokecut::app {
 namespace {
 
-using Cells = std::vector<std::string>;
+/// A header, and the reader just after it.
+struct Start {
+  JobColumns columns;
+  CsvReader reader;
+};
 
-/// Reads on to just after the header: the first row with a cell `image`. Titles may come before.
-std::optional<Cells> find_header(CsvReader& reader) {
+/// Tries each delimiter on the first rows, since titles may come before the header.
+Start find_header(std::string_view text) {
   constexpr int most_title_rows = 20;
-  for (Cells cells; reader.row() < most_title_rows && reader.next(cells);) {
-    for (std::string& name : cells) {
-      name = lower_case(name);
-      std::replace_if(
-          name.begin(), name.end(), [](char letter) { return letter == '_' || letter == ' '; },
-          '-');
-    }
-    if (std::count(cells.begin(), cells.end(), "image") > 0) {
-      return cells;
-    }
-  }
-  return std::nullopt;
-}
-
-bool is_utf8(const std::string& text) {
-  try {
-    return !Json(text).dump().empty();
-  } catch (const Json::type_error&) {
-    return false;
-  }
-}
-
-Job job_from(const Cells& header, const Cells& cells, int row,
-             const std::filesystem::path& folder) {
-  const auto text = [&](const char* name) {
-    const auto column = std::find(header.begin(), header.end(), name);
-    if (std::count(column, header.end(), name) > 1) {
-      throw Error("it has two columns " + in_quotes(name));
-    }
-    const auto index = column - header.begin();
-    return column != header.end() && index < count_of(cells) ? at(cells, index) : std::string();
-  };
-  const auto file = [&](const char* name) { return path_within(folder, text(name)); };
-  Job job{.row = row,
-          .id = text("id"),
-          .image = file("image"),
-          .truth = file("truth"),
-          .prompt = {.box = text("box"),
-                     .polygon = text("polygon"),
-                     .strokes = {},
-                     .trimap = file("trimap"),
-                     .labels = file("labels"),
-                     .scribbles = file("scribbles"),
-                     .seeds = file("seeds"),
-                     .from_mask = file("from-mask")},
-          .fault = {}};
-  for (const auto& [label, name] : {std::pair{foreground, "fg"}, std::pair{background, "bg"}}) {
-    if (!text(name).empty()) {
-      job.prompt.strokes.emplace_back(label, text(name));
+  std::optional<Start> best;
+  for (const char delimiter : {',', ';', '\t', '|'}) {
+    CsvReader reader(text, delimiter);
+    for (JobColumns::Cells cells; reader.row() < most_title_rows && reader.next(cells);) {
+      JobColumns columns(cells);
+      const int likeness = columns.likeness_to_header();
+      if (likeness == JobColumns::surely_header) {
+        return {std::move(columns), reader};
+      }
+      if (likeness > (best ? best->columns.likeness_to_header() : 0)) {
+        best = {std::move(columns), reader};
+      }
     }
   }
-  const auto beyond_header = cells.begin() + smaller(count_of(header), count_of(cells));
-  if (std::any_of(beyond_header, cells.end(), [](const auto& cell) { return !cell.empty(); })) {
-    job.fault = "it has more cells than the header: put quotes round a cell that holds commas";
-  } else if (!is_utf8(job.id) || !is_utf8(text("image"))) {
-    job.fault = "it is not UTF-8 text: save the list as UTF-8";
-  } else if (job.image.empty()) {
-    job.fault = "it names no image";
-  }
-  return job;
+  require(best.has_value(), "it has no header row with a column \"image\"");
+  return std::move(*best);
 }
 
 void check_row_count(std::ptrdiff_t rows) {
@@ -85,21 +46,15 @@ void check_row_count(std::ptrdiff_t rows) {
 }
 
 std::vector<Job> parse_jobs(std::string_view text, const std::filesystem::path& folder) {
-  for (const char delimiter : {',', ';', '\t', '|'}) {
-    CsvReader reader(text, delimiter);
-    const std::optional<Cells> header = find_header(reader);
-    if (!header) {
-      continue;
-    }
-    std::vector<Job> jobs;
-    for (Cells cells; reader.next(cells);) {
-      check_row_count(reader.row());
-      jobs.push_back(job_from(*header, cells, reader.row(), folder));
-    }
-    require(!jobs.empty(), "it has no rows below the header");
-    return jobs;
+  auto [columns, reader] = find_header(text);
+  columns.check();
+  std::vector<Job> jobs;
+  for (JobColumns::Cells cells; reader.next(cells);) {
+    check_row_count(reader.row());
+    jobs.push_back(columns.job_from(cells, reader.row(), folder));
   }
-  throw Error("it has no header row with a column \"image\"");
+  require(!jobs.empty(), "it has no rows below the header");
+  return jobs;
 }
 
 }  // namespace

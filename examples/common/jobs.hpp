@@ -26,8 +26,7 @@ struct Job {
   [[nodiscard]] std::string description() const;
 };
 
-/// Reads the columns `id`, `image`, `truth`, `box`, `polygon`, `fg`, `bg`, `trimap`, `labels`,
-/// `scribbles`, `seeds` and `from-mask`, and skips others. Paths are relative to the list.
+/// docs/command-line.md lists the columns. Paths are relative to the list.
 std::vector<Job> load_jobs(const std::filesystem::path& list);
 
 }  // namespace strokecut::app

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,14 +17,27 @@ using Json = nlohmann::json;
 /// stack.
 inline constexpr int max_json_depth = 100;
 
-/// Throws an Error that gives the line and the cause.
+/// Throws an Error that gives the line and the cause. NaN, Infinity and integers too long for 64
+/// bits become strings, which to_text() turns back.
 Json parse_json(std::string_view text);
 
 /// The same for a file, which its errors name.
 Json load_json(const std::filesystem::path& path, std::size_t most_megabytes);
 
-/// Writes one line, whole or not at all. Bytes of a name that are not UTF-8 become U+FFFD.
+/// Null if the file is missing or damaged.
+Json load_json_or_null(const std::filesystem::path& path);
+
+/// Whether parse_json() would find no fault in the syntax.
+bool is_json(std::string_view text);
+
+/// One line. Bytes of a name that are not UTF-8 become U+FFFD.
+std::string to_text(const Json& value);
+
+/// Writes that line, whole or not at all.
 void save_json(const std::filesystem::path& path, const Json& value);
+
+/// Null if `object` has no such field, or is no object.
+const Json& field(const Json& object, const char* name);
 
 /// `[[x, y], ...]`.
 Json points_to_json(const std::vector<Point>& points);

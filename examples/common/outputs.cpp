@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/annotations.hpp"
+#include "common/paths.hpp"
 #include "common/text.hpp"
 #include "strokecut/io/save.hpp"
 #include "strokecut/output/matte.hpp"
@@ -43,12 +44,8 @@ void write_coco(const std::filesystem::path& path, const OutputSource& source,
 void write_labelme(const std::filesystem::path& path, const OutputSource& source,
                    const std::vector<Label>&) {
   // LabelMe looks for the image from the JSON file's folder.
-  const std::filesystem::path image =
-      std::filesystem::absolute(source.image_path).lexically_normal();
-  const std::filesystem::path folder =
-      std::filesystem::absolute(path).lexically_normal().parent_path();
   save_json(path, labelme_document(source.result.labels,
-                                   image.lexically_proximate(folder).generic_string()));
+                                   path_from(path.parent_path(), source.image_path)));
 }
 
 struct PlannedFile {

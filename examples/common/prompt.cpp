@@ -1,9 +1,9 @@
 #include "common/prompt.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "common/coordinates.hpp"
 #include "common/json.hpp"
 #include "common/seeds_json.hpp"
 #include "common/text.hpp"
@@ -11,43 +11,6 @@
 
 namespace strokecut::app {
 namespace {
-
-/// Whole numbers between commas or spaces, perhaps in brackets.
-std::vector<int> parse_numbers(std::string_view text, const std::string& subject) {
-  std::vector<int> numbers;
-  constexpr std::string_view gaps = ", \t[]()";
-  for (std::size_t begin = text.find_first_not_of(gaps); begin < text.size();) {
-    const std::string_view word = text.substr(begin, text.find_first_of(gaps, begin) - begin);
-    const char* end = word.data() + word.size();
-    const auto parsed = std::from_chars(word.data(), end, numbers.emplace_back());
-    if (parsed.ec != std::errc() || parsed.ptr != end) {
-      throw Error(subject + " " + in_quotes(text) + " holds " + in_quotes(word) +
-                  ", which is not a whole number of pixels");
-    }
-    begin = text.find_first_not_of(gaps, begin + word.size());
-  }
-  return numbers;
-}
-
-Rect parse_box(std::string_view text) {
-  const std::vector<int> numbers = parse_numbers(text, "the box");
-  if (numbers.size() != 4) {
-    throw Error("the box " + in_quotes(text) + " is not four numbers X,Y,W,H");
-  }
-  return {numbers[0], numbers[1], numbers[2], numbers[3]};
-}
-
-std::vector<Point> parse_points(std::string_view text, const std::string& subject) {
-  const std::vector<int> numbers = parse_numbers(text, subject);
-  if (numbers.empty() || numbers.size() % 2 != 0) {
-    throw Error(subject + " " + in_quotes(text) + " is not pairs of numbers X,Y");
-  }
-  std::vector<Point> points;
-  for (std::size_t i = 0; i < numbers.size(); i += 2) {
-    points.push_back({numbers[i], numbers[i + 1]});
-  }
-  return points;
-}
 
 /// Marked pixels keep their label for good, so the brush stays small even on a large photo.
 double default_radius(const Seeds& seeds) {
@@ -72,6 +35,15 @@ bool has_own_ids(const Seeds& seeds) {
   return std::any_of(seeds.marked().begin(), seeds.marked().end(), [](const Span& span) {
     return span.label != background && span.label != foreground;
   });
+}
+
+bool is_empty(const LabelMap& mask) {
+  const auto has_pixel = [&](Label id) {
+    const BytePlane& indices = mask.indices();
+    return id != background &&
+           std::find(indices.begin(), indices.end(), *mask.index_of(id)) != indices.end();
+  };
+  return std::none_of(mask.ids().begin(), mask.ids().end(), has_pixel);
 }
 
 std::string describe(const std::vector<Brush>& brushes) {
@@ -118,7 +90,7 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
   Seeds& seeds = prompt.seeds;
   const auto box = text.box.empty() ? std::nullopt : std::optional(parse_box(text.box));
   if (!text.polygon.empty()) {
-    seeds.set_region(parse_points(text.polygon, "the polygon"), box);
+    seeds.set_region(parse_polygon(text.polygon), box);
   } else if (box) {
     seeds.set_region(*box);
   }
@@ -134,9 +106,10 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
     seeds.add(std::move(scribbles.marks));
     prompt.brushes = std::move(scribbles.brushes);
   }
-  for (const auto& [label, points] : text.strokes) {
-    seeds.add_stroke(label, parse_points(points, "the stroke"),
-                     options.radius.value_or(default_radius(seeds)));
+  for (const auto& [label, strokes] : text.strokes) {
+    for (std::vector<Point>& points : parse_strokes(strokes)) {
+      seeds.add_stroke(label, std::move(points), options.radius.value_or(default_radius(seeds)));
+    }
   }
   if (const auto& file = text.from_mask; !file.empty()) {
     prompt.mask = fitting(has_own_ids(seeds) ? load_labels(file) : load_mask(file), file, size);

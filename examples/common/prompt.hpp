@@ -53,6 +53,9 @@ struct LoadedPrompt {
 /// Whether the seeds have other labels than `foreground` and `background`.
 bool has_own_ids(const Seeds& seeds);
 
+/// Whether every pixel is background.
+bool is_empty(const LabelMap& mask);
+
 /// Which colour became which label.
 std::string describe(const std::vector<Brush>& brushes);
 

@@ -66,11 +66,6 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::filesystem::path path_within(const std::filesystem::path& folder, std::string text) {
-  std::replace(text.begin(), text.end(), '\\', '/');
-  return text.empty() ? std::filesystem::path() : folder / text;
-}
-
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 80;
   return "\"" + std::string(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");

@@ -24,9 +24,6 @@ std::string_view trimmed(std::string_view text);
 /// With the ASCII letters in lower case.
 std::string lower_case(std::string_view text);
 
-/// A path that a list gives relative to `folder`, with slashes or backslashes. Empty stays empty.
-std::filesystem::path path_within(const std::filesystem::path& folder, std::string text);
-
 /// In quotes, and shortened if it is long: for messages.
 std::string in_quotes(std::string_view text);
 

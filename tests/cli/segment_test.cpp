@@ -158,7 +158,7 @@ TEST_CASE("bad usage and input get one line and status 2, and nothing is written
   here.check_refused(start, "add a box");
   here.check_refused(start + "--bg 5,5", "only background");
   here.check_refused(start + "--box 1,2,3", "\"1,2,3\" is not four numbers");
-  here.check_refused(start + "--box 1,2,3,4.5", "\"4.5\"");
+  here.check_refused(start + "--box 1,2,3,4px", "\"4px\"");
   here.check_refused(start + "--box 1,2,3,99999999999", "\"99999999999\"");
   here.check_refused(start + "--box 200,0,10,10", "200,0,10,10 has no pixel in the 96x72");
   here.check_refused(start + "--box 1,1,9,9 --box 2,2,9,9", "--box");

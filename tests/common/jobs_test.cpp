@@ -1,5 +1,6 @@
 #include "common/jobs.hpp"
 
+#include "common/coordinates.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -29,6 +30,52 @@ TEST_CASE("a job list saved by a spreadsheet is the same as the clean one") {
   CHECK((jobs[0].fault + jobs[1].fault).empty());
 }
 
+TEST_CASE("the columns may have the names that other tools give them") {
+  const Scratch folder;
+  const std::string text = GENERATE(
+      "image,x,y,w,h\na.png,60,20,140,135", "File Name,BBox\na.png,60 20 140 135",
+      "filename,width,height,class,xmin,ymin,xmax,ymax\na.png,640,480,cup,60,20,200,155",
+      "Photo\n\nimage_path;X_min (px);Y_min (px);X_max (px);Y_max (px)\na.png;60,5;20;199,5;155",
+      "img,x1,y1,x2,y2,score\na.png,60.0,20.0,200.0,155.0,0.93",
+      "path,left,top,width,height\na.png,60,20,140,135", "file,xyxy\na.png,[60 20 200 155]",
+      "image,bbox_x,bbox_y,bbox_width,bbox_height,image_width\na.png,60,20,140,135,640",
+      "image,xmin,xmax,ymin,ymax,box\na.png,60,200,20,155,\"60,20,140,135\"",
+      "image;file;box;background;label;box_score;note_box\na.png;b;60,20,140,135;white;3;0,9;1 2 3 "
+      "4");
+  CAPTURE(text);
+  const app::Job job = app::load_jobs(folder.write("jobs.csv", text)).at(0);
+  REQUIRE(job.fault.empty());
+  CHECK(job.image == folder / "a.png");
+  CHECK(app::parse_box(job.prompt.box) == Rect{60, 20, 140, 135});
+  CHECK(job.prompt.strokes.empty());
+}
+
+TEST_CASE("several columns may hold clicks") {
+  const Scratch folder;
+  const auto jobs = app::load_jobs(
+      folder.write("jobs.csv", "image,Background,fg,fg2,Click 3\na.png,1 1,2 2,,4 4"));
+  CHECK(jobs.at(0).prompt.strokes == decltype(app::PromptText::strokes){{foreground, "2 2"},
+                                                                        {foreground, "4 4"},
+                                                                        {background, "1 1"}});
+}
+
+TEST_CASE("a cell that looks like a prompt is never skipped in silence") {
+  using Row = std::array<std::string, 3>;
+  const auto [titles, cells, named] = GENERATE(
+      Row{"bg_points", "5 5", "\"5 5\" in the column \"bg_points\""},
+      Row{"bxo", "1 2 3 4", "\"bxo\""}, Row{"x,y", "5,5", "\"x\""},
+      Row{"width,height,x,y", "640,480,5,5", "\"x\""}, Row{"cx,cy,w,h", "5,5,2,2", "\"cx\""},
+      Row{"click_x,click_y", "5,5", "\"click_x\""}, Row{"strokes", "a.PNG", "\"strokes\""},
+      Row{"x,y,w,h", "1,2,,4", "x,y,w,h \"1,2,,4\""}, Row{"x,y,w,h", "1,2,3,n/a", "h \"n/a\""},
+      Row{"x,y,w,h", "0.1,0.2,0.3,0.4", "shares"},
+      Row{"box,x,y,w,h", "1 2 3 4,1,2,3,5", "two boxes"});
+  const Scratch folder;
+  const auto jobs =
+      app::load_jobs(folder.write("jobs.csv", "image,fg," + titles + "\na.png,9 9," + cells));
+  INFO(jobs.at(0).fault);
+  CHECK(mentions(jobs.at(0).fault, named));
+}
+
 TEST_CASE("a faulty row is named and spoils no other") {
   const Scratch folder;
   const auto jobs = app::load_jobs(folder.write(
@@ -47,9 +94,10 @@ TEST_CASE("a list that cannot be understood is refused with the cause") {
     return error_of([&] { app::load_jobs(folder.write("jobs.csv", text)); });
   };
   CHECK(mentions(error_for(""), "jobs.csv: it has no header"));
-  CHECK(mentions(error_for("file,box\na,b"), "column \"image\""));
+  CHECK(mentions(error_for("thing,box\na,b"), "column \"image\""));
   CHECK(mentions(error_for("image,box\n"), "no rows"));
   CHECK(mentions(error_for("image,box,Box\na,b,c"), "two columns \"box\""));
+  CHECK(mentions(error_for("path,filename,box\na,b,c"), "two columns \"image\""));
   CHECK(mentions(error_for("image,box\na,b\nc,\"1,2"), "row 3 opens a quote"));
   CHECK(mentions(error_for(std::string_view("\xFF\xFEi\0m\0", 6)), "UTF-8"));
 
