@@ -36,12 +36,18 @@ strokecut_add_tests(regions FOLDERS superpixel connectedness)
 strokecut_add_tests(maxflow FOLDERS maxflow)
 
 strokecut_add_tests(methods FOLDERS methods methods/fusion nn)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)  # For the test of running out of memory.
+  target_link_options(test_methods PRIVATE LINKER:--wrap=calloc)
+  target_compile_definitions(test_methods PRIVATE STROKECUT_WRAPS_CALLOC)
+endif()
 
 strokecut_add_tests(output FOLDERS output metrics)
 
 find_package(JPEG QUIET)  # Makes the files that these tests read.
 if(TARGET strokecut_common AND JPEG_FOUND)
-  strokecut_add_tests(io FOLDERS io common LIBRARIES strokecut_common JPEG::JPEG)
+  strokecut_add_tests(io FOLDERS io common accuracy LIBRARIES strokecut_common JPEG::JPEG)
+  target_compile_definitions(test_io PRIVATE
+    STROKECUT_TEST_PHOTOS="${CMAKE_CURRENT_SOURCE_DIR}/accuracy/photos")
   strokecut_add_tests(cli FOLDERS cli LIBRARIES strokecut_common JPEG::JPEG)
   add_dependencies(test_cli strokecut_cli)
   target_compile_definitions(test_cli PRIVATE STROKECUT_PROGRAM_FOLDER="${PROJECT_BINARY_DIR}"

@@ -1,4 +1,5 @@
-// This replaces the test program's `new`, so that a chosen allocation can fail.
+// This replaces the test program's `new` and the calloc() of Buffer, so that a chosen allocation
+// can fail.
 
 #include <atomic>
 #include <cstdlib>
@@ -26,7 +27,7 @@ STROKECUT_METHOD_CASE(running_out, "Running out of memory anywhere leaves the se
   const LabelMap expected = session(undisturbed);
   const std::int64_t allocations = -1 - countdown;
 
-  constexpr int trials = 24;
+  constexpr int trials = 48;
   for (int trial = 0; trial < trials; ++trial) {
     CAPTURE(trial, allocations);
     AnySegmenter cutter = method.on(image, {Executor::with_threads(1 + trial % 2)});
@@ -57,3 +58,19 @@ STROKECUT_METHOD_CASE(running_out, "Running out of memory anywhere leaves the se
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
   std::free(memory);
 }
+
+#if defined(STROKECUT_WRAPS_CALLOC)
+// The linker's --wrap=calloc sends the program's calls here.
+extern "C" void* __real_calloc(std::size_t count, std::size_t size);
+extern "C" void* __wrap_calloc(std::size_t count, std::size_t size) {
+  return strokecut::test::memory::countdown-- == 0 ? nullptr : __real_calloc(count, size);
+}
+
+TEST_CASE("A Buffer's allocation is among those that can be made to fail") {
+  const auto allocate = [] {
+    strokecut::test::memory::countdown = 0;
+    return strokecut::Buffer<float>(9, 1.0F);
+  };
+  CHECK_THROWS_AS(allocate(), std::bad_alloc);
+}
+#endif
