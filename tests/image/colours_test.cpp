@@ -54,6 +54,30 @@ TEST_CASE("The robust range ignores a few hot pixels") {
   CHECK(robust_range(image, Rect::of(image.size())) == ValueRange{0.2F, 0.4F});
 }
 
+TEST_CASE("The robust range leaves out fill that reaches the border, but not a saturated object") {
+  Plane<std::uint16_t> samples({90, 60});
+  for (int i = 0; i < samples.area(); ++i) {
+    samples[i] = static_cast<std::uint16_t>(30000 + 100 * (i % 7));
+  }
+  const auto range = [&] {
+    return robust_range(ImageView(samples.view()), Rect::of(samples.size()));
+  };
+  const ValueRange clean = range();
+  CHECK_FALSE(clean.clips());
+  const Plane<std::uint16_t> saturated({90, 60}, 65535);
+  samples.paste(saturated, {0, 0, 20, 20}, {30, 20});
+  CHECK(range() == ValueRange{clean.low, 1});
+
+  samples.paste(Plane<std::uint16_t>({90, 9}), {0, 0, 90, 9}, {});
+  samples.paste(saturated, {0, 0, 1, 60}, {70, 0});
+  const ValueRange filled = range();
+  CHECK(ValueRange{filled.low, filled.high} == clean);
+  const ColourPlanes read =
+      read_colours(ImageView(samples.view()), Rect::of(samples.size()), filled);
+  CHECK_THAT(read(5, 5)[0], WithinAbs(-0.5, 1e-4));
+  CHECK_THAT(read(70, 30)[0], WithinAbs(1.5, 1e-4));
+}
+
 TEST_CASE("The sRGB primaries have their published Lab values") {
   const std::array<Rgb, 5> colours = {{{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {255, 255, 255}, {}}};
   const std::array<Colour, 5> expected = {{{0.5324F, 0.8009F, 0.6720F},

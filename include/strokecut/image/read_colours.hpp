@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <cstddef>
 
 #include "strokecut/core/grid.hpp"
@@ -29,15 +30,23 @@ void add_samples(const T* samples, int count, float* sums, simd::Lanes lanes) {
   });
 }
 
-/// Adds `count` pixels with alpha to `sums`, as they look in front of the level `backdrop`.
+/// Adds `count` pixels to `sums` one by one: clipped, and as they look in front of a mid grey.
 template <Sample T>
-void add_over_backdrop(const T* pixels, int count, Layout layout, float backdrop, float* sums) {
+void add_pixels(const T* pixels, int count, Layout layout, const ValueRange& range, float* sums) {
+  const float backdrop = (range.low + range.high) / 2 * full_scale<T>;
+  const float floor = range.floor ? *range.floor * full_scale<T> : -FLT_MAX;
+  const float ceiling = range.ceiling ? *range.ceiling * full_scale<T> : FLT_MAX;
   for (int i = 0; i < count * layout.channels; i += layout.channels) {
     const float alpha =
-        std::clamp(static_cast<float>(pixels[i + layout.alpha]) / full_scale<T>, 0.0F, 1.0F);
+        layout.has_alpha()
+            ? std::clamp(static_cast<float>(pixels[i + layout.alpha]) / full_scale<T>, 0.0F, 1.0F)
+            : 1.0F;
     const float gain = layout.premultiplied && alpha > 0 ? 1.0F : alpha;
+    const float cover = layout.premultiplied ? alpha : 1.0F;
     for (int channel = i; channel < i + layout.channels; ++channel) {
-      sums[channel] += static_cast<float>(pixels[channel]) * gain + backdrop * (1 - alpha);
+      const float sample =
+          smaller(larger(static_cast<float>(pixels[channel]), floor * cover), ceiling * cover);
+      sums[channel] += sample * gain + backdrop * (1 - alpha);
     }
   }
 }
@@ -81,9 +90,8 @@ class CellReader {
   void add_row(int y, float* sums, simd::Lanes lanes) const {
     const Layout layout = image_.layout();
     const T* first = image_.row<T>(y) + std::ptrdiff_t{pixels_.x} * layout.channels;
-    if (layout.has_alpha() && !is_opaque(first, pixels_.width, layout, lanes)) {
-      const float mid_grey = (range_.low + range_.high) / 2 * full_scale<T>;
-      add_over_backdrop(first, pixels_.width, layout, mid_grey, sums);
+    if (range_.clips() || (layout.has_alpha() && !is_opaque(first, pixels_.width, layout, lanes))) {
+      add_pixels(first, pixels_.width, layout, range_, sums);
     } else {
       add_samples(first, row_length(), sums, lanes);
     }
@@ -94,7 +102,8 @@ class CellReader {
     const std::array<int, 3> order = image_.layout().rgb;
     const float span = range_.high - range_.low;
     const float offset = range_.low / span;
-    // Cells are `narrow` pixels wide or one more; weighting the extra pixel avoids a branch.
+    // Cells are `narrow` pixels wide or one more. The extra pixel is weighted by 0 or 1, since a
+    // branch on it would often be mispredicted.
     const int narrow = grid_.window.width / grid_.size.width;
     const std::array<float, 2> gains = {1 / (unit * span * static_cast<float>(narrow)),
                                         1 / (unit * span * static_cast<float>(narrow + 1))};

@@ -55,8 +55,8 @@ class TrailColours {
   [[nodiscard]] Colour colour_at(Point p) const {
     const auto pixel = image_->rgba(p.x, p.y);
     const float gain = pixel[3] > 0 ? 1 / (range_.high - range_.low) : 0.0F;
-    return {(pixel[0] - range_.low) * gain, (pixel[1] - range_.low) * gain,
-            (pixel[2] - range_.low) * gain};
+    const auto scaled = [&](float sample) { return (range_.clipped(sample) - range_.low) * gain; };
+    return {scaled(pixel[0]), scaled(pixel[1]), scaled(pixel[2])};
   }
 
   /// The centres of those clusters that hold at least `least_share` of the sample.
