@@ -76,22 +76,6 @@ struct Estimate {
   bool converged = true;
 };
 
-/// Throws if the estimate does not fit the prompt, as a user's Method's may not: it would be read
-/// out of bounds.
-inline void check_estimate(const Estimate& estimate, const Prompt& prompt) {
-  const auto fits = [&](const Plane<float>& plane) { return plane.size() == prompt.size(); };
-  const auto& planes = estimate.probabilities;
-  require(
-      estimate.labels.size() == prompt.size() && std::all_of(planes.begin(), planes.end(), fits),
-      "the method's estimate has another size than the prompt");
-  require(planes.empty() || count_of(planes) == prompt.label_count,
-          "the method's estimate needs probabilities for every label, or for none");
-  for (const Run run :
-       runs_of(estimate.labels.data(), 0, static_cast<int>(estimate.labels.area()))) {
-    require(run.value < prompt.label_count, "the method's estimate holds an unknown label");
-  }
-}
-
 /// `prepare` does the work that depends on the image alone, and Segmenter caches it. `run` may keep
 /// things in Prepared for speed or for pictures, but its answer must not depend on them.
 ///
@@ -113,6 +97,22 @@ struct Solution {
   ValueRange range = {};
   Estimate estimate = {{}, {}, 0};
 };
+
+/// Throws if the estimate does not fit the prompt, as a user's Method's may not: it would be read
+/// out of bounds.
+inline void check_estimate(const Estimate& estimate, const Prompt& prompt) {
+  const auto fits = [&](const Plane<float>& plane) { return plane.size() == prompt.size(); };
+  const auto& planes = estimate.probabilities;
+  require(
+      estimate.labels.size() == prompt.size() && std::all_of(planes.begin(), planes.end(), fits),
+      "the method's estimate has another size than the prompt");
+  require(planes.empty() || count_of(planes) == prompt.label_count,
+          "the method's estimate needs probabilities for every label, or for none");
+  for (const Run run :
+       runs_of(estimate.labels.data(), 0, static_cast<int>(estimate.labels.area()))) {
+    require(run.value < prompt.label_count, "the method's estimate holds an unknown label");
+  }
+}
 
 }  // namespace detail
 }  // namespace strokecut

@@ -103,7 +103,7 @@ class Segmenter {
       }
       return M::run(prepared, prompt, options_, context);
     }();
-    check_estimate(estimate, prompt);
+    detail::check_estimate(estimate, prompt);
     return {grid, cached.range, std::move(estimate)};
   }
 

@@ -7,6 +7,8 @@
 
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
+#define near
+#define far
 #define emit
 #define signals public
 #define slots

@@ -78,7 +78,7 @@ TEST_CASE("A triangle holds its inside and its outline, whichever way it turns")
         expected[p] = std::abs(turns[p]) == 3 ? foreground : expected[p];
       }
     }
-    REQUIRE(painted(rasterise_polygon(corners, Rect::of(board), foreground)) == expected);
+    REQUIRE(painted(detail::rasterise_polygon(corners, Rect::of(board), foreground)) == expected);
   }
 }
 

@@ -9,8 +9,7 @@
 #include "strokecut/core/geometry.hpp"
 #include "strokecut/core/spans.hpp"
 
-namespace strokecut {
-namespace detail {
+namespace strokecut::detail {
 
 /// A closed interval of x; empty while low > high.
 struct Interval {
@@ -59,15 +58,13 @@ inline void add_capsule(std::vector<Span>& pieces, Point a, Point b, double radi
   }
 }
 
-}  // namespace detail
-
 /// The pixels of `clip` within `radius` of the polyline. The thinnest line has no gaps.
 inline Spans rasterise_stroke(const std::vector<Point>& polyline, double radius, Rect clip,
                               Label label) {
   std::vector<Span> pieces;
   for (int i = 0; i < count_of(polyline); ++i) {
-    detail::add_capsule(pieces, at(polyline, larger(i - 1, 0)), at(polyline, i),
-                        larger(radius, 0.5), clip, label);
+    add_capsule(pieces, at(polyline, larger(i - 1, 0)), at(polyline, i), larger(radius, 0.5), clip,
+                label);
   }
   return united(std::move(pieces));
 }
@@ -99,10 +96,10 @@ inline Spans rasterise_polygon(Polygon polygon, Rect clip, Label label) {
   for (std::size_t i = 0; i + 1 < crossings.size(); ++i) {
     winding += crossings[i].turn;
     if (winding != 0) {
-      detail::add_span(pieces, crossings[i].y, {crossings[i].x, crossings[i + 1].x}, clip, label);
+      add_span(pieces, crossings[i].y, {crossings[i].x, crossings[i + 1].x}, clip, label);
     }
   }
   return united(std::move(pieces));
 }
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

@@ -25,7 +25,7 @@ struct Region {
 
   [[nodiscard]] Spans spans() const {
     return polygon.empty() ? spans_of(box, foreground)
-                           : rasterise_polygon(polygon, box, foreground);
+                           : detail::rasterise_polygon(polygon, box, foreground);
   }
   friend bool operator==(const Region&, const Region&) = default;
 };
@@ -144,8 +144,8 @@ class Seeds {
         stroke.radius > max_coordinate) {
       throw Error("a stroke's radius cannot be " + std::to_string(stroke.radius));
     }
-    Spans pixels = rasterise_stroke(stroke.points, stroke.radius, Rect::of(size_),
-                                    stroke.label.value_or(background));
+    Spans pixels = detail::rasterise_stroke(stroke.points, stroke.radius, Rect::of(size_),
+                                            stroke.label.value_or(background));
     if (pixels.empty()) {
       throw Error("the stroke from " + to_string(stroke.points.front()) + " has no pixel in the " +
                   to_string(size_) + " image");

@@ -31,7 +31,7 @@ class Executor {
 
   /// A pool of its own; 0 means a thread for each core.
   static Executor with_threads(int threads) {
-    return threads == 1 ? Executor() : Executor(std::make_shared<ThreadPool>(threads));
+    return threads == 1 ? Executor() : Executor(std::make_shared<detail::ThreadPool>(threads));
   }
 
   void run(int count, const std::function<void()>& work) const {

@@ -13,7 +13,7 @@
 
 #include "strokecut/core/numeric.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
 /// The default ThreadSource. Threads start when first needed, and help with whatever is on offer,
 /// work within work included. While it serves one caller, any other works alone.
@@ -142,4 +142,4 @@ class ThreadPool {
   bool closing_ = false;
 };
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

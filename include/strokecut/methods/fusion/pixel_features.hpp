@@ -128,15 +128,15 @@ class PixelFeatures {
         for (const Voter& voter : voters) {
           const Floats distance = square(Floats::load(in[x_row] + i) - voter.x) +
                                   square(Floats::load(in[y_row] + i) - voter.y);
-          const Floats near = 1.0F / square(distance * reach + 1.0F);
+          const Floats nearness = 1.0F / square(distance * reach + 1.0F);
           const Floats unlike = sharp.squared_distance(voter.colour);
-          place.add(near * near, voter.own);
-          loose.add(near / (unlike + 0.003F), voter.own);
-          tight.add(near * voter.variance / square(unlike + voter.variance), voter.own);
-          soft.add(near / square(smooth.squared_distance(voter.colour) + 0.0005F), voter.own);
-          l.add(near * near * voter.colour[0], voter.own);
-          a.add(near * near * voter.colour[1], voter.own);
-          b.add(near * near * voter.colour[2], voter.own);
+          place.add(nearness * nearness, voter.own);
+          loose.add(nearness / (unlike + 0.003F), voter.own);
+          tight.add(nearness * voter.variance / square(unlike + voter.variance), voter.own);
+          soft.add(nearness / square(smooth.squared_distance(voter.colour) + 0.0005F), voter.own);
+          l.add(nearness * nearness * voter.colour[0], voter.own);
+          a.add(nearness * nearness * voter.colour[1], voter.own);
+          b.add(nearness * nearness * voter.colour[2], voter.own);
         }
         place.odds().store(out[pixel_feature::place_vote] + i);
         loose.odds().store(out[pixel_feature::loose_vote] + i);
