@@ -23,6 +23,8 @@ function(strokecut_add_tests name)
   strokecut_configure_program(test_${name})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE strokecut_test_main ${given_LIBRARIES})
+  # Optimising the tests' own code takes longer than running it. The libraries keep their flags.
+  target_compile_options(test_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
   add_dependencies(strokecut_tests test_${name})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()

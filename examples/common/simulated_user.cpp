@@ -12,10 +12,9 @@ std::map<Label, Spans> wrong_pixels_by_truth(const Case& scored, const LabelMap&
   std::map<Label, Spans> wrong;
   for (const Span& span :
        spans_of(scored.truth, scored.own_ids ? std::nullopt : std::optional(mixed))) {
-    for (int x = span.begin, end = 0; x < span.end; x = end) {
-      end = end_of_stretch(mask.indices().row(span.y), x, span.end);
-      if (mask(x, span.y) != span.label) {
-        wrong[span.label].push_back({span.y, x, end, span.label});
+    for (const Run run : runs_of(mask.indices().row(span.y), span.begin, span.end)) {
+      if (mask.ids()[run.value] != span.label) {
+        wrong[span.label].push_back({span.y, run.begin, run.end, span.label});
       }
     }
   }

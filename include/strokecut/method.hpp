@@ -1,7 +1,7 @@
 #pragma once
 
-// What a Method receives and returns. It works on a grid of cells that may be coarser than the
-// pixels, and with label indices 0, 1, ... in place of the user's ids. Segmenter does the rest.
+// What a Method receives and returns. It sees working pixels, which may be coarser than the
+// image's, and label indices 0, 1, ... in place of the user's ids. Segmenter does the rest.
 
 #include <algorithm>
 #include <concepts>
@@ -22,12 +22,12 @@ namespace strokecut {
 
 /// Which part of the image a method sees, and how finely: the member `scale` of its Options.
 struct Scale {
-  /// The window is shrunk to about this many cells. More keeps finer shapes, and takes longer.
+  /// The window is shrunk to about this many pixels. More keep finer shapes, and take longer.
   std::ptrdiff_t working_pixels = 65'536;
   /// The window is the region plus this share of its mean side all round; none is the whole image.
-  /// More shows more of the background, and leaves fewer cells for the object.
+  /// More shows more of the background, and leaves fewer working pixels for the object.
   std::optional<double> margin = 0.25;
-  /// Decides the boundary again at full size, and follows parts too thin for the cells.
+  /// Refines the boundary at full size, and follows parts too thin for the working pixels.
   bool polish = true;
   /// If the object's surroundings are less than this share of a shrunk window, they are solved
   /// again as a window of their own. It doubles the time for such objects; 0 turns it off.
@@ -42,7 +42,7 @@ struct Scale {
 /// The image as a method sees it.
 struct Canvas {
   Grid grid;
-  ColourPlanes rgb;  ///< One colour for each cell; about 0..1, but not clipped.
+  ColourPlanes rgb;  ///< For each working pixel; about 0..1, but not clipped to that.
 };
 
 /// The seeds as a method sees them. Indices follow the order of the ids, so the background, if it
@@ -51,15 +51,15 @@ struct Prompt {
   int label_count = 2;
   /// Whether label 0 is the background. If not, the labels are all alike.
   bool has_background = true;
-  /// Each cell's label, which it must keep, or `unmarked`. Outside the region it is 0.
+  /// Each working pixel's label, which it must keep, or `unmarked`. Outside the region it is 0.
   IndexPlane seeds;
   /// 1 where the seed comes from a stroke or a raster, not from the region or from transparency.
   BytePlane drawn;
-  /// The cells round the box or polygon, if there is one.
+  /// The working pixels round the box or polygon, if there is one.
   std::optional<Rect> region;
   /// The background has few seeds or none: the grid's border is likely, not certain, to be it.
   bool border_is_hint = false;
-  /// When correcting: each cell's label so far. Otherwise empty.
+  /// When correcting: each working pixel's label so far. Otherwise empty.
   IndexPlane previous;
   /// When correcting: the label of a new seed that contradicts `previous`, or `unmarked`.
   IndexPlane corrections;
@@ -67,7 +67,7 @@ struct Prompt {
   [[nodiscard]] Size size() const { return seeds.size(); }
 };
 
-/// A method's answer, for each cell.
+/// A method's answer, for each working pixel.
 struct Estimate {
   IndexPlane labels;
   /// A plane for each label, summing to 1; or none, if the method is only ever certain.
@@ -98,8 +98,8 @@ struct Solution {
   Estimate estimate = {{}, {}, 0};
 };
 
-/// Throws if the estimate does not fit the prompt, as a user's Method's may not: it would be read
-/// out of bounds.
+/// Throws if the estimate does not fit the prompt. A user's method may return such an estimate, and
+/// the pipeline would read it out of bounds.
 inline void check_estimate(const Estimate& estimate, const Prompt& prompt) {
   const auto fits = [&](const Plane<float>& plane) { return plane.size() == prompt.size(); };
   const auto& planes = estimate.probabilities;

@@ -42,8 +42,8 @@ struct Provenance {
 
 namespace detail {
 
-/// The probability of label `wanted` at a pixel whose final label is `chosen`. Where the cells
-/// favour another label, they are mixed with just enough certainty for `chosen` to lead.
+/// The probability of label `wanted` at a pixel whose final label is `chosen`. Where the working
+/// pixels favour another label, they are mixed with just enough certainty for `chosen` to lead.
 inline float reconciled(const std::vector<Plane<float>>& planes, int wanted, int chosen, Between x,
                         Between y) {
   constexpr float lead = 1e-3F;
@@ -90,11 +90,12 @@ struct Result {
     Plane<float> plane(part.size());
     context.for_ranges(part.height, 8 * rows_per_task(part.width), [&](int begin, int end) {
       const Rect strip{part.x, part.y + begin, part.width, end - begin};
-      write_certainty(label, strip, part.corner(), plane);
+      write_certain(label, strip, part.corner(), plane);
       if (provenance && !provenance->probabilities.empty()) {
-        write_doubt(label, intersection(strip, provenance->grid.window), part.corner(), plane);
+        write_interpolated(label, intersection(strip, provenance->grid.window), part.corner(),
+                           plane);
         for_each_span(provenance->fixed, strip, [&](const Span& span) {
-          write_certainty(label, span.rect(), part.corner(), plane);
+          write_certain(label, span.rect(), part.corner(), plane);
         });
       }
     });
@@ -102,7 +103,7 @@ struct Result {
   }
 
  private:
-  void write_certainty(Label label, Rect pixels, Point origin, Plane<float>& plane) const {
+  void write_certain(Label label, Rect pixels, Point origin, Plane<float>& plane) const {
     for (int y = pixels.y; y < pixels.bottom(); ++y) {
       for (const Run run : runs_of(labels.indices().row(y), pixels.x, pixels.right())) {
         std::fill_n(&plane(Point{run.begin, y} - origin), run.length(),
@@ -111,7 +112,7 @@ struct Result {
     }
   }
 
-  void write_doubt(Label label, Rect pixels, Point origin, Plane<float>& plane) const {
+  void write_interpolated(Label label, Rect pixels, Point origin, Plane<float>& plane) const {
     const Grid& grid = provenance->grid;
     const std::vector<Label>& ids = provenance->ids;
     const auto plane_of = [&](Label id) {

@@ -55,7 +55,7 @@ class Segmenter {
   [[nodiscard]] const Image& image() const { return driver_.image(); }
   [[nodiscard]] const Options& options() const { return options_; }
 
-  /// What the method prepared for the latest call, and the cells that it is on: for pictures.
+  /// What the method prepared for the latest call, and the grid that it is on, for display.
   [[nodiscard]] const Prepared& prepared() const { return latest().prepared; }
   [[nodiscard]] const Grid& grid() const { return latest().grid; }
 
@@ -114,7 +114,7 @@ class Segmenter {
       cache_.splice(cache_.begin(), cache_, found);
       return cache_.front();
     }
-    if (cache_.size() > 1) {  // Two serve a window and a closer one within it.
+    if (cache_.size() > 1) {  // A call may need two: a window, and a closer one within it.
       cache_.pop_back();
     }
     context.begin_stage("shrink", 0.05);

@@ -33,7 +33,7 @@ inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] st
 /// A fixed-length array of plain values with signed indices, made for vector kernels: it starts on
 /// a cache line, and `slack` further elements at each end may be read and written.
 ///
-/// It starts as zeros, and a large one costs nothing until it is touched.
+/// It starts as zeros, and a large one takes no memory until it is touched.
 template <class T>
 class Buffer {
   static_assert(std::is_trivially_copyable_v<T>);

@@ -20,7 +20,7 @@ class Cancelled : public std::exception {
 
 namespace detail {
 
-/// Apart from require(), so that each check compiles to a comparison and a call.
+/// This is separate from require(), so that each check compiles to a comparison and a call.
 [[noreturn]] inline void fail(const char* cause) { throw Error(cause); }
 
 }  // namespace detail

@@ -8,30 +8,30 @@
 
 namespace strokecut {
 
-/// A window of an image, divided into `size` cells of whole pixels that differ by at most one pixel
-/// a side. Every pixel of the window is in exactly one cell.
+/// A window of an image, divided into `size` working pixels. Each is a rectangle of the image's
+/// pixels, and their sides differ by at most one. They cover the window and do not overlap.
 struct Grid {
   Rect window;
   Size size;
 
-  /// A cell for each pixel.
+  /// A working pixel for each pixel.
   static Grid of(Rect window) { return {window, window.size()}; }
 
-  /// Nearly square cells, about `most` of them; a cell for each pixel if that is fewer.
+  /// About `most` nearly square working pixels, or one for each pixel if that is fewer.
   static Grid with_cells(Rect window, std::ptrdiff_t most) {
     if (window.size().area() <= most) {
       return of(window);
     }
-    const auto cells = static_cast<double>(most);
-    const double scale = std::sqrt(cells / static_cast<double>(window.size().area()));
+    const auto limit = static_cast<double>(most);
+    const double scale = std::sqrt(limit / static_cast<double>(window.size().area()));
     const auto shrink = [&](int length) {
-      return larger(1, static_cast<int>(smaller(cells, std::round(length * scale))));
+      return larger(1, static_cast<int>(smaller(limit, std::round(length * scale))));
     };
     return {window, {shrink(window.width), shrink(window.height)}};
   }
 
   [[nodiscard]] bool is_full_size() const { return size == window.size(); }
-  /// Pixels along a cell's side, on average.
+  /// The mean side of a working pixel, in pixels.
   [[nodiscard]] double pitch() const {
     return std::sqrt(static_cast<double>(window.size().area()) / static_cast<double>(size.area()));
   }
@@ -63,10 +63,10 @@ struct Grid {
     return column == size.width || centre_x(column) >= x ? column : column + 1;
   }
 
-  [[nodiscard]] Rect pixels_of(Rect cells) const {
-    return Rect::from_edges(left(cells.x), top(cells.y), left(cells.right()), top(cells.bottom()));
+  [[nodiscard]] Rect pixels_of(Rect part) const {
+    return Rect::from_edges(left(part.x), top(part.y), left(part.right()), top(part.bottom()));
   }
-  /// The cells that hold any of `pixels`.
+  /// The working pixels that hold any of `pixels`.
   [[nodiscard]] Rect cells_of(Rect pixels) const {
     const Rect inside = intersection(pixels, window);
     return inside.empty() ? Rect{}

@@ -1,7 +1,7 @@
 #pragma once
 
-// Sets of labelled pixels as horizontal spans. A prompt in this form costs what its outline does,
-// not what the image does.
+// Sets of labelled pixels as horizontal spans. In this form a prompt takes time and memory in
+// proportion to its outline, not to the image.
 
 #include <algorithm>
 #include <compare>

@@ -51,18 +51,18 @@ void add_pixels(const T* pixels, int count, Layout layout, const ValueRange& ran
   }
 }
 
-/// Fills rows of cells with their mean colours: first down the columns, then along the row.
-class CellReader {
+/// Averages the image over working pixels, a row of them at a time: first down, then across.
+class AreaAverager {
  public:
-  CellReader(const ImageView& image, const Grid& grid, Rect cells, ValueRange range)
+  AreaAverager(const ImageView& image, const Grid& grid, Rect part, ValueRange range)
       : image_(image),
         grid_(grid),
         range_(range),
-        pixels_(grid.pixels_of(cells)),
-        starts_(cells.width + 1) {
-    for (int x = 0; x <= cells.width; ++x) {
+        pixels_(grid.pixels_of(part)),
+        starts_(part.width + 1) {
+    for (int x = 0; x <= part.width; ++x) {
       starts_[x] =
-          (grid.is_full_size() ? x : grid.left(cells.x + x) - pixels_.x) * image.layout().channels;
+          (grid.is_full_size() ? x : grid.left(part.x + x) - pixels_.x) * image.layout().channels;
     }
   }
 
@@ -70,7 +70,8 @@ class CellReader {
 
   void read(int row, Buffer<float>& sums, const std::array<float*, 3>& out,
             simd::Lanes lanes) const {
-    // A few rows of a tall cell are as good as all, and spare most of a large image.
+    // Four rows of a tall working pixel estimate its mean well enough, so most of a large image
+    // is never read.
     constexpr int most_rows = 4;
     const int top = grid_.top(row);
     const int height = grid_.top(row + 1) - top;
@@ -102,8 +103,8 @@ class CellReader {
     const std::array<int, 3> order = image_.layout().rgb;
     const float span = range_.high - range_.low;
     const float offset = range_.low / span;
-    // Cells are `narrow` pixels wide or one more. The extra pixel is weighted by 0 or 1, since a
-    // branch on it would often be mispredicted.
+    // A working pixel is `narrow` pixels wide or one more. The extra pixel is weighted by 0 or 1,
+    // since a branch on it would often be mispredicted.
     const int narrow = grid_.window.width / grid_.size.width;
     const std::array<float, 2> gains = {1 / (unit * span * static_cast<float>(narrow)),
                                         1 / (unit * span * static_cast<float>(narrow + 1))};
@@ -136,20 +137,20 @@ class CellReader {
 
 }  // namespace detail
 
-/// The mean RGB of the grid's `cells`, scaled so that `range` becomes 0..1. Grey fills all three
+/// The mean RGB of a `part` of the grid, scaled so that `range` becomes 0..1. Grey fills all three
 /// channels, and transparent pixels show a mid grey.
-inline ColourPlanes read_colours(const ImageView& image, const Grid& grid, Rect cells,
+inline ColourPlanes read_colours(const ImageView& image, const Grid& grid, Rect part,
                                  ValueRange range = {}, const Context& context = {}) {
   require(intersection(grid.window, Rect::of(image.size())) == grid.window &&
-              intersection(cells, Rect::of(grid.size)) == cells && !cells.empty(),
-          "the cells to read reach outside the image");
+              intersection(part, Rect::of(grid.size)) == part && !part.empty(),
+          "the part to read reaches outside the image");
   require(range.high > range.low, "the value range is empty");
-  const detail::CellReader reader(image, grid, cells, range);
-  ColourPlanes rgb(cells.size());
-  context.for_ranges(cells.height, rows_per_task(reader.row_length() / 2), [&](int begin, int end) {
+  const detail::AreaAverager reader(image, grid, part, range);
+  ColourPlanes rgb(part.size());
+  context.for_ranges(part.height, rows_per_task(reader.row_length() / 2), [&](int begin, int end) {
     Buffer<float> sums(reader.row_length());
     for (int y = begin; y < end; ++y) {
-      reader.read(cells.y + y, sums,
+      reader.read(part.y + y, sums,
                   {rgb.channels[0].row(y), rgb.channels[1].row(y), rgb.channels[2].row(y)},
                   context.lanes);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
-// Passes over every sample of an image. Most rows hold nothing of note, and a kernel says so.
+// Passes over every sample of an image. A vector kernel rules out most rows, and only the rest are
+// read pixel by pixel.
 
 #include <algorithm>
 #include <array>

@@ -15,7 +15,7 @@
 
 namespace strokecut {
 
-/// How a block runs; never what it computes. The default is the calling thread, the widest
+/// How a block runs, which never affects its result. The default is the calling thread, the widest
 /// registers and no callback.
 struct Context {
   Executor executor = {};
@@ -36,7 +36,7 @@ struct Context {
     }
   }
 
-  /// For work too small to share.
+  /// The same on the calling thread alone, for work that is too small to share.
   [[nodiscard]] Context serial() const { return {Executor(), lanes, monitor}; }
 
   /// Hands out the numbers below a count, each once. The thread that made it takes them from the
@@ -106,7 +106,7 @@ struct Context {
   }
 };
 
-/// Rows of this width that are worth a task of their own in a light pass over an image.
+/// How many rows of this width make a task that is worth its overhead, in a light pass.
 constexpr int rows_per_task(int width) { return larger(1, (1 << 15) / larger(width, 1)); }
 
 }  // namespace strokecut

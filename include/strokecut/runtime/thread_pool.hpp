@@ -15,8 +15,8 @@
 
 namespace strokecut::detail {
 
-/// The default ThreadSource. Threads start when first needed, and help with whatever is on offer,
-/// work within work included. While it serves one caller, any other works alone.
+/// The default ThreadSource. Threads start when first needed, and join any open job, nested ones
+/// included. While the pool serves one caller, any other caller works on its own thread.
 class ThreadPool {
  public:
   /// `threads` counts the caller; 0 means one for each core.
@@ -27,7 +27,7 @@ class ThreadPool {
   ~ThreadPool() {
     Lock lock(mutex_);
     closing_ = true;
-    announce(lock);
+    notify(lock);
     for (std::thread& thread : threads_) {
       thread.join();
     }
@@ -42,13 +42,13 @@ class ThreadPool {
       return;
     }
     Job job{work, smaller(count, limit_) - 1};
-    hire(job.vacancies);
+    start_threads(job.free_slots);
     jobs_.push_back(&job);
     caller_ = is_outermost ? std::this_thread::get_id() : caller_;
-    announce(lock);
+    notify(lock);
     work();
     lock = locked();
-    std::erase(jobs_, &job);  // The tasks are all taken, so no latecomer is waited for.
+    std::erase(jobs_, &job);  // All tasks are taken, so no further thread need join.
     while (job.helpers > 0) {
       help_or_wait(lock);
     }
@@ -60,7 +60,7 @@ class ThreadPool {
 
   struct Job {
     const std::function<void()>& work;
-    int vacancies = 0;
+    int free_slots = 0;
     int helpers = 0;
   };
 
@@ -70,7 +70,7 @@ class ThreadPool {
                        [id](const std::thread& own) { return own.get_id() == id; });
   }
 
-  void hire(int count) {
+  void start_threads(int count) {
     try {
       while (count_of(threads_) < count) {
         threads_.emplace_back([this] {
@@ -79,50 +79,49 @@ class ThreadPool {
           }
         });
       }
-    } catch (const std::system_error&) {  // Any number of threads completes a job.
+    } catch (const std::system_error&) {  // The threads that did start can do the job.
       limit_ = count_of(threads_) + 1;
     }
   }
 
   void help_or_wait(Lock& lock) {
-    const auto open =
-        std::find_if(jobs_.begin(), jobs_.end(), [](const Job* job) { return job->vacancies > 0; });
+    const auto open = std::find_if(jobs_.begin(), jobs_.end(),
+                                   [](const Job* job) { return job->free_slots > 0; });
     if (open == jobs_.end()) {
-      wait_for_news(lock);
+      wait_for_change(lock);
       return;
     }
     Job& job = **open;
-    --job.vacancies;
+    --job.free_slots;
     ++job.helpers;
     lock.unlock();
     job.work();
     lock = locked();
-    job.vacancies = 0;
+    job.free_slots = 0;
     --job.helpers;
-    announce(lock);
+    notify(lock);
     lock = locked();
   }
 
-  /// A sleeping thread takes longer to wake than many of a call's steps take, so it stays up a
-  /// while.
-  void wait_for_news(Lock& lock) {
-    const unsigned seen = news_;
+  /// Spins before it sleeps, since waking a thread takes longer than many of a call's steps.
+  void wait_for_change(Lock& lock) {
+    const unsigned seen = generation_;
     lock.unlock();
-    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(700);
-    while (news_ == seen && std::chrono::steady_clock::now() < bedtime) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(700);
+    while (generation_ == seen && std::chrono::steady_clock::now() < deadline) {
       std::this_thread::yield();
     }
     lock = locked();
-    announced_.wait(lock, [&] { return news_ != seen; });
+    changed_.wait(lock, [&] { return generation_ != seen; });
   }
 
-  void announce(Lock& lock) {
-    ++news_;
+  void notify(Lock& lock) {
+    ++generation_;
     lock.unlock();
-    announced_.notify_all();
+    changed_.notify_all();
   }
 
-  /// The mutex is held only for moments, which are not worth a sleep either.
+  /// Spins before it blocks, since the mutex is held only briefly.
   Lock locked() {
     Lock lock(mutex_, std::try_to_lock);
     for (int tries = 0; tries < 100 && !lock; ++tries) {
@@ -135,8 +134,9 @@ class ThreadPool {
   int limit_;
   std::vector<std::thread> threads_;
   std::mutex mutex_;
-  std::condition_variable announced_;
-  std::atomic<unsigned> news_ = 0;  ///< Counts the jobs offered and the helpers that have left one.
+  std::condition_variable changed_;
+  std::atomic<unsigned> generation_ =
+      0;  ///< Counts the jobs offered and the helpers that have left one.
   std::vector<Job*> jobs_;
   std::thread::id caller_;
   bool closing_ = false;
