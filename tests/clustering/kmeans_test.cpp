@@ -8,6 +8,20 @@
 
 namespace strokecut::test {
 
+TEST_CASE("A large sample takes one colour from each share, though their product passes 32 bits") {
+  ColourPlanes colours({400, 300});
+  for (int i = 0; i < 400 * 300; ++i) {
+    colours.channels[0][i] = static_cast<float>(i / 2);  // NOLINT(*-integer-division)
+  }
+  const std::vector<Colour> sample = sample_colours(colours, BytePlane(colours.size()), 0, 60'000);
+  REQUIRE(sample.size() == 60'000);
+  int misplaced = 0;
+  for (int i = 0; i < count_of(sample); ++i) {
+    misplaced += static_cast<int>(at(sample, i)[0] != static_cast<float>(i));
+  }
+  CHECK(misplaced == 0);
+}
+
 TEST_CASE("k-means finds the means of separate clouds, at every width") {
   const std::vector<Colour> means = {{0, 0, 0}, {1, 0, 0}, {0, 1, 1}, {1, 1, -1}};
   Random random(3);
