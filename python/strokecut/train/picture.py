@@ -1,0 +1,2 @@
+UNMARKED=255
+class Prompt: pass
