@@ -4,13 +4,17 @@ project(strokecut VERSION 0.1.0 LANGUAGES CXX
 
 option(STROKECUT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STROKECUT_BUILD_EXAMPLES "Build the command and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(STROKECUT_BUILD_PYTHON "Build the Python package" OFF)
 option(STROKECUT_INSTALL "Add the rules that install and package the library" ${PROJECT_IS_TOP_LEVEL})
 option(STROKECUT_WARNINGS_AS_ERRORS "Fail on a warning in the tests or examples" OFF)
 
 include(GNUInstallDirs)
 include(cmake/programs.cmake)
 
-if(NOT TARGET Eigen3::Eigen)  # A parent project may bring its own.
+if(SKBUILD)  # pip has fetched an Eigen. PATHS are searched last, so the system's comes first.
+  list(TRANSFORM CMAKE_PREFIX_PATH APPEND /cmeel.prefix OUTPUT_VARIABLE fetched_by_pip)
+  find_package(Eigen3 REQUIRED NO_MODULE PATHS ${fetched_by_pip})
+elseif(NOT TARGET Eigen3::Eigen)  # A parent project may bring its own.
   find_package(Eigen3 REQUIRED NO_MODULE)
 endif()
 find_package(Threads REQUIRED)
@@ -38,6 +42,9 @@ if(STROKECUT_BUILD_EXAMPLES)
 endif()
 if(STROKECUT_BUILD_TESTS)
   add_subdirectory(tests)
+endif()
+if(STROKECUT_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 if(STROKECUT_INSTALL)
   include(cmake/install.cmake)

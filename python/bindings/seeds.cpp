@@ -1,0 +1,60 @@
+#include "strokecut/prompt/seeds.hpp"
+
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+
+#include <cmath>
+
+#include "conversions.hpp"
+
+namespace strokecut::python {
+namespace {
+
+using Box = std::array<int, 4>;
+using Points = Input<std::int32_t, 2>;
+
+Rect rect_of(const Box& box) { return {box[0], box[1], box[2], box[3]}; }
+
+/// The command's default radius.
+double default_radius(const Seeds& seeds) {
+  const Size size = seeds.region() ? seeds.region()->box.size() : seeds.size();
+  return std::clamp(std::round(std::hypot(size.width, size.height) / 200), 1.0, 5.0);
+}
+
+}  // namespace
+}  // namespace strokecut::python
+
+void bind_seeds(nanobind::module_& module) {
+  using namespace strokecut;
+  using namespace strokecut::python;
+
+  module.attr("background") = background;
+  module.attr("foreground") = foreground;
+  nb::class_<Seeds>(module, "Seeds")
+      .def("__init__",
+           [](Seeds* self, int width, int height) {
+             new (self) Seeds({width, height});
+           })
+      .def("copy", [](const Seeds& seeds) { return seeds; })
+      .def_prop_ro("shape",
+                   [](const Seeds& seeds) {
+                     return nb::make_tuple(seeds.size().height, seeds.size().width);
+                   })
+      .def("default_radius", default_radius)
+      .def("set_box", [](Seeds& seeds, const Box& box) { seeds.set_region(rect_of(box)); })
+      .def("set_polygon",
+           [](Seeds& seeds, const Points& corners, const std::optional<Box>& within) {
+             seeds.set_region(points_of(corners),
+                              within ? std::optional(rect_of(*within)) : std::nullopt);
+           })
+      .def("clear_region", &Seeds::clear_region)
+      .def("add_click",
+           [](Seeds& seeds, Label label, int x, int y) {
+             seeds.add_stroke(label, {{x, y}}, default_radius(seeds));
+           })
+      .def("add_stroke", [](Seeds& seeds, Label label, const Points& points,
+                            double radius) { seeds.add_stroke(label, points_of(points), radius); })
+      .def("erase", [](Seeds& seeds, const Points& points,
+                       double radius) { seeds.erase(points_of(points), radius); })
+      .def("add_raster", &Seeds::add_raster);
+}

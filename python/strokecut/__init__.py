@@ -1,0 +1,64 @@
+"""Cuts an object out of a picture from a box, a polygon or a few strokes.
+
+    mask = strokecut.segment(image, box=(x, y, width, height))
+
+A point is (x, y) from the top left. Arrays, and their shapes, are (row, column).
+"""
+
+from . import _core
+from ._blocks import graph_cut, grid_cut, slic
+from ._core import ColourLikelihood, Neighbourhood
+from ._grab_cut import (
+    GC_BGD,
+    GC_EVAL,
+    GC_EVAL_FREEZE_MODEL,
+    GC_FGD,
+    GC_INIT_WITH_MASK,
+    GC_INIT_WITH_RECT,
+    GC_PR_BGD,
+    GC_PR_FGD,
+    grabCut,
+)
+from ._options import METHODS, default_options, load_weights
+from ._outputs import Outline, alpha_matte, cut_out, outlines, overlay, run_lengths
+from ._predictor import Predictor
+from ._random_walker import random_walker
+from ._result import Result
+from ._seeds import BACKGROUND, FOREGROUND, Seeds
+from ._segmenter import Segmenter, segment
+
+__version__: str = _core.version
+
+__all__ = [
+    "BACKGROUND",
+    "FOREGROUND",
+    "GC_BGD",
+    "GC_EVAL",
+    "GC_EVAL_FREEZE_MODEL",
+    "GC_FGD",
+    "GC_INIT_WITH_MASK",
+    "GC_INIT_WITH_RECT",
+    "GC_PR_BGD",
+    "GC_PR_FGD",
+    "METHODS",
+    "ColourLikelihood",
+    "Neighbourhood",
+    "Outline",
+    "Predictor",
+    "Result",
+    "Seeds",
+    "Segmenter",
+    "alpha_matte",
+    "cut_out",
+    "default_options",
+    "grabCut",
+    "graph_cut",
+    "grid_cut",
+    "load_weights",
+    "outlines",
+    "overlay",
+    "random_walker",
+    "run_lengths",
+    "segment",
+    "slic",
+]
