@@ -14,6 +14,8 @@ struct Between {
   int after = 0;
   float share = 0;  ///< Of `after`.
 
+  static Between nowhere() { return {-1, -1, 0}; }
+
   /// Beyond the first or last of `count` samples, it is that sample.
   static Between at(double position, int count) {
     position = std::clamp(position, 0.0, count - 1.0);
@@ -38,18 +40,20 @@ inline float interpolate(PlaneView<const float> plane, Between x, Between y) {
                y.mix(plane(x.after, y.before), plane(x.after, y.after)));
 }
 
-/// The plane at another size, by bilinear interpolation between the pixels' centres. To shrink
-/// by more than half without aliasing, blur it first, or use read_colours().
-inline Plane<float> resized(PlaneView<const float> plane, Size size) {
-  require(!plane.empty(), "there are no pixels to resize");
-  Plane<float> result(size);
-  Buffer<Between> columns(size.width);
-  for (int x = 0; x < size.width; ++x) {
-    columns[x] = Between::centres(x, size.width, plane.width());
-  }
+namespace detail {
+
+/// The plane at each of the `columns` in each of the `rows`; `outside` where either is nowhere.
+inline Plane<float> resampled(PlaneView<const float> plane, const Buffer<Between>& columns,
+                              const Buffer<Between>& rows, float outside) {
+  Plane<float> result({count_of(columns), count_of(rows)});
   Buffer<float> line(plane.width());
-  for (int y = 0; y < size.height; ++y) {
-    const Between row = Between::centres(y, size.height, plane.height());
+  line[Between::nowhere().before] = outside;  // In the buffer's slack.
+  for (int y = 0; y < result.height(); ++y) {
+    const Between row = rows[y];
+    if (row.before < 0) {
+      std::fill_n(result.row(y), result.width(), outside);
+      continue;
+    }
     std::transform(plane.row(row.before), plane.row(row.before) + plane.width(),
                    plane.row(row.after), line.data(),
                    [=](float above, float below) { return row.mix(above, below); });
@@ -57,6 +61,23 @@ inline Plane<float> resized(PlaneView<const float> plane, Size size) {
                    [&](Between x) { return x.mix(line[x.before], line[x.after]); });
   }
   return result;
+}
+
+}  // namespace detail
+
+/// The plane at another size, by bilinear interpolation between the pixels' centres. To shrink
+/// by more than half without aliasing, blur it first, or use read_colours().
+inline Plane<float> resized(PlaneView<const float> plane, Size size) {
+  require(!plane.empty(), "there are no pixels to resize");
+  const auto centres = [](int count, int other_count) {
+    Buffer<Between> places(count);
+    for (int i = 0; i < count; ++i) {
+      places[i] = Between::centres(i, count, other_count);
+    }
+    return places;
+  };
+  return detail::resampled(plane, centres(size.width, plane.width()),
+                           centres(size.height, plane.height()), 0);
 }
 
 }  // namespace strokecut
