@@ -19,14 +19,14 @@ CutProblem random_graph(Random& random, int nodes, int edges, int range) {
   }
   for (int node = 0; node < nodes; ++node) {
     const float for_one = cost();
-    problem.preference.push_back(2 * (for_one - cost()));
+    problem.unary.push_back(2 * (for_one - cost()));
     problem.fixed.push_back(random.below(12) == 0 ? static_cast<std::uint8_t>(node % 2) : unmarked);
   }
   return problem;
 }
 
 Sides solve_graph(GraphCut& cut, const CutProblem& problem) {
-  return cut.solve(problem.edges, problem.preference, problem.fixed);
+  return cut.solve(problem.edges, problem.unary, problem.fixed);
 }
 
 TEST_CASE("A graph's cut is the smallest of the best, by exhaustive search") {
@@ -52,7 +52,7 @@ TEST_CASE("A graph's cut agrees with augmenting paths, warm or cold") {
 
       const CutProblem other = random_graph(random, 200, 20, range);
       std::copy(other.edges.begin(), other.edges.end(), problem.edges.begin() + random.below(100));
-      std::copy_n(other.preference.begin(), 30, problem.preference.begin() + random.below(170));
+      std::copy_n(other.unary.begin(), 30, problem.unary.begin() + random.below(170));
       problem.edges.push_back(other.edges.front());
     }
   }
@@ -65,7 +65,7 @@ TEST_CASE("A hub's edges may sum to far more than the largest float") {
   for (int node = 1; node <= spokes; ++node) {
     problem.edges.push_back({0, node, huge / 2});
   }
-  problem.preference[0] = -huge;
+  problem.unary[0] = -huge;
   GraphCut cut;
   Sides expected(spokes + 1, 1);
   CHECK(solve_graph(cut, problem) == expected);
@@ -88,8 +88,8 @@ TEST_CASE("A bad graph is refused by name") {
   CHECK(mentions(error({{{0, 2, 1}}, {1, 1}, {}}), "from node 0 to 2 leaves its 2 nodes"));
   CHECK(mentions(error({{{0, 1, 1, -3}}, {1, 1}, {}}), "weight -3"));
   CHECK(mentions(error({{{0, 1, nan}}, {1, 1}, {}}), "weight nan"));
-  CHECK(mentions(error({{}, {1, nan}, {}}), "preference at node 1"));
-  CHECK(mentions(error({{}, {1, 1}, {0}}), "2 preferences, but 1 fixed"));
+  CHECK(mentions(error({{}, {1, nan}, {}}), "unary term at node 1"));
+  CHECK(mentions(error({{}, {1, 1}, {0}}), "2 unary terms, but 1 fixed"));
   CHECK(solve_graph(cut, {{{0, 1, 5}}, {3, -1}, {}}) == Sides{1, 1});
 }
 

@@ -11,17 +11,17 @@ namespace {
 
 struct GridProblem {
   GridEdges weights;
-  Plane<float> preference;
+  Plane<float> unary;
   BytePlane fixed;
 
   GridProblem(Size size, Neighbourhood neighbourhood)
-      : weights(size, neighbourhood), preference(size), fixed(size, unmarked) {}
+      : weights(size, neighbourhood), unary(size), fixed(size, unmarked) {}
 
   /// Draws the costs in `part` anew. A small `range` makes many ties.
   void scramble(Random& random, Rect part, int range) {
     for (int y = part.y; y < part.bottom(); ++y) {
       for (int x = part.x; x < part.right(); ++x) {
-        preference(x, y) = static_cast<float>(random.below(4 * range + 1) - 2 * range);
+        unary(x, y) = static_cast<float>(random.below(4 * range + 1) - 2 * range);
         fixed(x, y) = random.below(20) == 0 ? static_cast<std::uint8_t>(random.below(2)) : unmarked;
         for (Plane<float>& plane : weights.along) {
           plane(x, y) = static_cast<float>(random.below(range));
@@ -34,7 +34,7 @@ struct GridProblem {
   }
 
   [[nodiscard]] CutProblem as_graph() const {
-    CutProblem graph{{}, {preference.begin(), preference.end()}, {fixed.begin(), fixed.end()}};
+    CutProblem graph{{}, {unary.begin(), unary.end()}, {fixed.begin(), fixed.end()}};
     for (int d = 0; d < weights.directions(); ++d) {
       const Rect origins = weights.origins(d);
       for (int y = origins.y; y < origins.bottom(); ++y) {
@@ -49,7 +49,7 @@ struct GridProblem {
   }
 
   Sides solve(GridCut& cut, const Context& context = {}) const {
-    const BytePlane labels = cut.solve(weights, preference, fixed, context);
+    const BytePlane labels = cut.solve(weights, unary, fixed, context);
     return {labels.begin(), labels.end()};
   }
 
@@ -102,7 +102,7 @@ TEST_CASE("A band may move between calls, and what lies outside it is never read
         const int distance = square(x - centre.x) + square(y - centre.y);
         if (distance < square(12) || distance > square(16)) {
           problem.fixed(x, y) = distance < square(12) ? 1 : 0;
-          problem.preference(x, y) = std::numeric_limits<float>::quiet_NaN();
+          problem.unary(x, y) = std::numeric_limits<float>::quiet_NaN();
         }
       }
     }
@@ -122,13 +122,13 @@ TEST_CASE("A grid's cut does not depend on the unit of its costs") {
     const auto rescale = [unit](Plane<float>& plane) {
       std::for_each(plane.begin(), plane.end(), [unit](float& cost) { cost *= unit; });
     };
-    rescale(scaled.preference);
+    rescale(scaled.unary);
     std::for_each(scaled.weights.along.begin(), scaled.weights.along.end(), rescale);
     CHECK(scaled.solve(cut) == problem.expected());
   }
 }
 
-TEST_CASE("The largest preferences beat eight of the heaviest edges, without overflow") {
+TEST_CASE("The largest unary terms beat eight of the heaviest edges, without overflow") {
   Random random(5);
   GridProblem problem({33, 9}, Neighbourhood::eight);
   for (int d = 0; d < 4; ++d) {
@@ -138,9 +138,9 @@ TEST_CASE("The largest preferences beat eight of the heaviest edges, without ove
   GridCut cut;
   for (int trial = 0; trial < 5; ++trial) {
     Sides expected;
-    for (float& wish : problem.preference) {
+    for (float& term : problem.unary) {
       expected.push_back(random.below(8) == 0 ? 1 : 0);
-      wish = std::numeric_limits<float>::max() * (expected.back() == 1 ? 1.0F : -1.0F);
+      term = std::numeric_limits<float>::max() * (expected.back() == 1 ? 1.0F : -1.0F);
     }
     CHECK(problem.solve(cut) == expected);
   }
@@ -170,10 +170,10 @@ TEST_CASE("A bad grid is refused by name") {
   for (const float bad : {-1.0F, Limits::infinity(), Limits::quiet_NaN()}) {
     CHECK(mentions(error_after([&](auto& p) { p.weights.along[3](2, 1) = bad; }), "weight at 2,1"));
   }
-  CHECK(mentions(error_after([](auto& p) { p.preference(4, 3) = Limits::infinity(); }),
-                 "preference at 4,3 is inf"));
+  CHECK(mentions(error_after([](auto& p) { p.unary(4, 3) = Limits::infinity(); }),
+                 "unary term at 4,3 is inf"));
   CHECK(mentions(error_after([](auto& p) { p.weights.along[0](4, 0) = 1; }), "leaves the image"));
-  CHECK(mentions(error_after([](auto& p) { p.preference = Plane<float>({4, 5}); }), "4x5"));
+  CHECK(mentions(error_after([](auto& p) { p.unary = Plane<float>({4, 5}); }), "4x5"));
   CHECK(mentions(error_after([](auto& p) { p.weights = {}; }), "directions"));
   CHECK(error_after([](auto& p) { p.weights.along[0](0, 0) = -0.0F; }).empty());
 }

@@ -13,7 +13,7 @@ using Sides = std::vector<std::uint8_t>;
 
 struct CutProblem {
   std::vector<CutEdge> edges;
-  std::vector<float> preference;
+  std::vector<float> unary;
   Sides fixed;
 };
 
@@ -25,7 +25,7 @@ inline double cost_of(const CutProblem& problem, const Sides& labels) {
     }
   }
   for (int node = 0; node < count_of(labels); ++node) {
-    cost -= at(labels, node) == 1 ? at(problem.preference, node) : 0;
+    cost -= at(labels, node) == 1 ? at(problem.unary, node) : 0;
   }
   return cost;
 }
@@ -57,9 +57,9 @@ class AugmentingPaths {
     }
     for (int node = 0; node < source_; ++node) {
       const int mark = at(problem.fixed, node);
-      const double wish = mark > 1 ? at(problem.preference, node) : (mark - 0.5) * 1e15;
-      join(source_, node, larger(wish, 0.0), 0);
-      join(node, sink_, larger(-wish, 0.0), 0);
+      const double term = mark > 1 ? at(problem.unary, node) : (mark - 0.5) * 1e15;
+      join(source_, node, larger(term, 0.0), 0);
+      join(node, sink_, larger(-term, 0.0), 0);
     }
   }
 

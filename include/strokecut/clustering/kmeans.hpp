@@ -6,15 +6,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/random.hpp"
+#include "strokecut/core/runs.hpp"
 #include "strokecut/runtime/colour_pack.hpp"
-#include "strokecut/runtime/context.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
+#include "strokecut/runtime/simd_math.hpp"
 
 namespace strokecut {
 
@@ -106,23 +107,14 @@ inline BytePlane nearest_centres(const ColourPlanes& colours, std::span<const Co
                                  const Context& context = {}) {
   detail::check_cluster_count(count_of(centres));
   BytePlane nearest(colours.size());
-  context.for_ranges(static_cast<int>(nearest.area()), 1 << 13, [&](int begin, int end) {
-    simd::dispatch(context.lanes, [=, &colours, out = nearest.data()]<int N>() STROKECUT_KERNEL {
-      for (int i = begin; i < end; i += simd::pack_size) {
-        const auto pack = ColourPack<N>::load(colours, i);
-        auto least = pack.squared_distance(centres.front());
-        simd::Floats<N> best;
-        simd::Floats<N> index;
-        for (const Colour& centre : centres.subspan(1)) {
-          const auto distance = pack.squared_distance(centre);
-          index += 1.0F;
-          best = if_less(distance, least, index, best);
-          least = smaller(distance, least);
-        }
-        best.template to<std::uint8_t>().store(out + i, end - i);
-      }
-    });
-  });
+  for_each_pack(nearest.area(), context,
+                [=, &colours, out = nearest.data()]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
+                  const auto pack = ColourPack<N>::load(colours, i);
+                  const auto distance = [&](int k) STROKECUT_KERNEL {
+                    return pack.squared_distance(at(centres, k));
+                  };
+                  simd::argmin<N>(count_of(centres), distance).store(out + i);
+                });
   return nearest;
 }
 
@@ -138,23 +130,23 @@ inline std::vector<Colour> kmeans(std::span<const Colour> colours,
   for (int step = 0; step < options.iterations; ++step) {
     const BytePlane nearest = nearest_centres(row, centres, context);
     // Summing offsets from the centre, not colours, keeps a float precise enough.
-    struct Pull {
+    struct Shift {
       Colour offset = {};
       int count = 0;
     };
-    std::vector<Pull> pulls(centres.size());
+    std::vector<Shift> shifts(centres.size());
     for (int i = 0; i < count_of(colours); ++i) {
       const Colour& colour = at(colours, i);
       const Colour& centre = centres[nearest[i]];
-      Pull& pull = pulls[nearest[i]];
-      pull.offset[0] += colour[0] - centre[0];
-      pull.offset[1] += colour[1] - centre[1];
-      pull.offset[2] += colour[2] - centre[2];
-      ++pull.count;
+      Shift& shift = shifts[nearest[i]];
+      shift.offset[0] += colour[0] - centre[0];
+      shift.offset[1] += colour[1] - centre[1];
+      shift.offset[2] += colour[2] - centre[2];
+      ++shift.count;
     }
     for (std::size_t k = 0; k < centres.size(); ++k) {
       for (std::size_t c = 0; c < 3; ++c) {
-        centres[k][c] += pulls[k].offset[c] / static_cast<float>(larger(pulls[k].count, 1));
+        centres[k][c] += shifts[k].offset[c] / static_cast<float>(larger(shifts[k].count, 1));
       }
     }
   }
@@ -162,28 +154,22 @@ inline std::vector<Colour> kmeans(std::span<const Colour> colours,
 }
 
 /// The colours of the pixels that carry `label`: all of them, or `most` spread evenly over them.
-inline std::vector<Colour> sample_colours(const ColourPlanes& colours, const BytePlane& labels,
-                                          std::uint8_t label, int most) {
-  require(colours.size() == labels.size(), "the colours and their labels differ in size");
+inline std::vector<Colour> sample_colours(const ColourPlanes& colours,
+                                          const PlaneRef<std::uint8_t>& labels, std::uint8_t label,
+                                          int most) {
+  require(colours.size() == labels->size(), "the colours and their labels differ in size");
   require(most > 0, "a sample must have room for a colour");
-  struct Run {
-    std::ptrdiff_t begin, length;
-  };
   std::vector<Run> runs;
-  std::ptrdiff_t total = 0;
-  for (const std::uint8_t* next = labels.begin(); next != labels.end();) {
-    const auto* first = static_cast<const std::uint8_t*>(
-        std::memchr(next, label, static_cast<std::size_t>(labels.end() - next)));
-    if (first == nullptr) {
-      break;
+  int total = 0;
+  for (const Run run : runs_of(labels->data(), 0, static_cast<int>(labels->area()))) {
+    if (run.value == label) {
+      runs.push_back(run);
+      total += run.length();
     }
-    next = std::find_if(first, labels.end(), [=](std::uint8_t other) { return other != label; });
-    runs.push_back({first - labels.begin(), next - first});
-    total += next - first;
   }
 
-  // One from each of `count` equal shares, at a random place: a fixed step can fall in with
-  // stripes.
+  // This is stratified sampling: one pixel from each of `count` equal shares, at a random place,
+  // because a fixed step could match the period of stripes.
   const std::ptrdiff_t count = smaller<std::ptrdiff_t>(total, most);
   std::vector<Colour> sample;
   sample.reserve(static_cast<std::size_t>(count));
@@ -193,8 +179,8 @@ inline std::vector<Colour> sample_colours(const ColourPlanes& colours, const Byt
   for (std::ptrdiff_t share = 0, begin = 0; share < count; ++share) {
     const std::ptrdiff_t end = static_cast<std::ptrdiff_t>(std::int64_t{share + 1} * total / count);
     const std::ptrdiff_t rank = begin + random.below(static_cast<int>(end - begin));
-    for (; rank >= before_run + run->length; ++run) {
-      before_run += run->length;
+    for (; rank >= before_run + run->length(); ++run) {
+      before_run += run->length();
     }
     sample.push_back(colours[run->begin + rank - before_run]);
     begin = end;

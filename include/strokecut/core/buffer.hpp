@@ -23,7 +23,7 @@ inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] st
 #if defined(MADV_HUGEPAGE)
   constexpr std::size_t huge_page = std::size_t{1} << 21U;
   if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
-    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // Only advice: it may fail.
+    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // A failure does no harm.
   }
 #endif
 }
@@ -46,7 +46,7 @@ class Buffer {
     require(size >= 0, "a buffer's size is negative");
     constexpr std::size_t cache_line = 64;
     if (static_cast<std::size_t>(size) > PTRDIFF_MAX / sizeof(T) - 2 * slack - cache_line) {
-      throw std::bad_alloc();  // Its bytes cannot be counted.
+      throw std::bad_alloc();  // The number of bytes would overflow.
     }
     std::size_t bytes = static_cast<std::size_t>(size + 2 * slack) * sizeof(T) + cache_line;
     memory_.reset(std::calloc(bytes, 1));  // Unlike new[], this leaves fresh pages untouched.

@@ -33,4 +33,15 @@ inline void check_label_count(std::size_t count) {
   }
 }
 
+namespace detail {
+
+/// Throws an Error such as "the mask is 3x1 but the image is 2x1" unless the sizes are equal.
+inline void check_same_size(const char* subject, Size size, const char* other, Size other_size) {
+  if (size != other_size) {
+    throw Error(std::string(subject) + " " + to_string(size) + " but " + other + " " +
+                to_string(other_size));
+  }
+}
+
+}  // namespace detail
 }  // namespace strokecut

@@ -61,7 +61,7 @@ class Plane {
   explicit Plane(PlaneView<const T> view) : Plane(view.size()) { paste(view, Rect::of(size_), {}); }
 
   Plane(const Plane&) = default;
-  /// Leaves `other` without pixels, and with a size that says so.
+  /// Leaves `other` empty, with a size of 0×0.
   Plane(Plane&& other) noexcept
       : size_(std::exchange(other.size_, {})), values_(std::move(other.values_)) {}
   Plane& operator=(Plane other) noexcept {
@@ -116,8 +116,26 @@ class Plane {
   Buffer<T> values_;
 };
 
+/// An argument that is a Plane or a view, in the manner of Eigen::Ref. It refers to a Plane, and
+/// copies a view, because vector kernels need a Plane's slack. Use it only as a parameter.
+template <class T>
+class PlaneRef {
+ public:
+  PlaneRef(const Plane<T>& plane) : plane_(&plane) {}               // NOLINT(*-explicit-*)
+  PlaneRef(PlaneView<const T> view) : copy_(view) {}                // NOLINT(*-explicit-*)
+  PlaneRef(PlaneView<T> view) : copy_(PlaneView<const T>(view)) {}  // NOLINT(*-explicit-*)
+
+  const Plane<T>& operator*() const { return plane_ != nullptr ? *plane_ : copy_; }
+  const Plane<T>* operator->() const { return &**this; }
+
+ private:
+  const Plane<T>* plane_ = nullptr;
+  Plane<T> copy_;
+};
+
 /// A byte for each pixel: a flag, or an index into a table.
 using BytePlane = Plane<std::uint8_t>;
+using ByteView = PlaneView<const std::uint8_t>;
 
 using Colour = std::array<float, 3>;
 

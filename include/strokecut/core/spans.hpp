@@ -95,7 +95,7 @@ void for_each_span(const Spans& spans, Rect window, const Visit& visit) {
   }
 }
 
-/// The rectangle round the spans, but for those with the id `skipped`.
+/// The bounding box of the spans, without those that have the id `skipped`.
 inline Rect bounds_of(const Spans& spans, std::optional<Label> skipped = {}) {
   Rect bounds;
   for (const Span& span : spans) {

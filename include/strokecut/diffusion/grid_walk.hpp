@@ -16,7 +16,7 @@ class GridWalk {
   explicit GridWalk(GridEdges weights, const Context& context = {}) : weights_(std::move(weights)) {
     require(weights_.directions() > 0, "the grid has no weights");
     inverse_degrees_ = Plane<float>(size());
-    const Stencil stencil(weights_);
+    const detail::Stencil stencil(weights_);
     float* out = inverse_degrees_.data();
     for_each_pack(size().area(), context, [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
       simd::Floats<N> degree;
@@ -32,7 +32,7 @@ class GridWalk {
 
   /// A kernel that gives Q · `values` at the sixteen pixels from an index.
   [[nodiscard]] auto times(const float* values) const {
-    return [values, stencil = Stencil(weights_),
+    return [values, stencil = detail::Stencil(weights_),
             inverse_degrees = inverse_degrees_.data()]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
       using Floats = simd::Floats<N>;
       Floats sum;

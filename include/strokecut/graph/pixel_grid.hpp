@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "strokecut/core/plane.hpp"
-#include "strokecut/runtime/context.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
 #include "strokecut/runtime/simd_math.hpp"
 
 namespace strokecut {
@@ -110,15 +110,10 @@ inline float contrast_beta(const GridEdges& squared, const Context& context = {}
 inline GridEdges gaussian_weights(GridEdges squared, float beta, float gain = 1, float floor = 0,
                                   const Context& context = {}) {
   context.for_each(squared.directions(), [&](int d) {
-    float* values = at(squared.along, d).data();
-    const std::ptrdiff_t count = squared.size().area();
     const float scale = gain / at(step_lengths, d);
-    simd::dispatch(context.lanes, [=]<int N>() STROKECUT_KERNEL {
-      for (std::ptrdiff_t i = 0; i < count; i += simd::pack_size) {
-        const auto weight = simd::exp(simd::Floats<N>::load(values + i) * -beta) + floor;
-        (weight * scale).store(values + i, count - i);
-      }
-    });
+    const auto weight = [=](const auto& d2)
+                            STROKECUT_KERNEL { return (simd::exp(d2 * -beta) + floor) * scale; };
+    detail::map_pixels(at(squared.along, d), weight, context.serial(), at(squared.along, d));
     squared.clear_border(d);
   });
   return squared;

@@ -54,7 +54,7 @@ class RegionGraph {
 
   /// The adjacency of the regions 0 to `count` − 1 of a label plane. Each pair that touches has one
   /// edge, with the lower number first.
-  RegionGraph(const Plane<std::int32_t>& labels, int count, const Context& context = {})
+  RegionGraph(PlaneView<const std::int32_t> labels, int count, const Context& context = {})
       : RegionGraph(count, borders_in(labels, count, context)) {}
 
   [[nodiscard]] int region_count() const { return static_cast<int>(ends_.size()); }
@@ -84,7 +84,7 @@ class RegionGraph {
     }
   }
 
-  static std::vector<Edge> borders_in(const Plane<std::int32_t>& labels, int count,
+  static std::vector<Edge> borders_in(PlaneView<const std::int32_t> labels, int count,
                                       const Context& context) {
     std::vector<Edge> edges;
     std::vector<int> earlier;  // For each edge, the one before it with the same second region.
@@ -115,7 +115,9 @@ class RegionGraph {
       const std::int32_t* next = labels.row(smaller(y + 1, labels.height() - 1));
       int besides = 0;
       int belows = 0;
-      for (int x = 0; x < width; ++x) {  // No branch: borders cannot be predicted.
+      // Every x is written, but only those at a border are kept: a branch on that would often be
+      // mispredicted.
+      for (int x = 0; x < width; ++x) {
         beside[besides] = below[belows] = x;
         besides += static_cast<int>(row[x] != row[smaller(x + 1, width - 1)]);
         belows += static_cast<int>(row[x] != next[x]);

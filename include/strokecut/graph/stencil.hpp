@@ -6,7 +6,7 @@
 #include "strokecut/graph/pixel_grid.hpp"
 #include "strokecut/runtime/simd.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
 /// Shows a kernel the neighbours of sixteen pixels at once. The edges must outlive it.
 class Stencil {
@@ -47,4 +47,4 @@ class Stencil {
   std::array<std::ptrdiff_t, 4> offsets_ = {};
 };
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

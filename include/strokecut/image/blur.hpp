@@ -32,7 +32,8 @@ STROKECUT_INLINE void binomial_filter(const std::array<const float*, Count>& lin
 /// The binomial blur over 3×3 or 5×5 pixels, which is close to a Gaussian of σ = 0.7 or σ = 1. The
 /// border's pixels repeat beyond it.
 template <std::size_t Side = 5>
-Plane<float> blurred(const Plane<float>& plane, const Context& context = {}) {
+Plane<float> blurred(const PlaneRef<float>& values, const Context& context = {}) {
+  const Plane<float>& plane = *values;
   constexpr int radius = Side / 2;
   Plane<float> smooth(plane.size());
   Buffer<float> buffer(plane.width());

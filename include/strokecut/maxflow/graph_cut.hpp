@@ -73,31 +73,31 @@ struct GraphNetwork {
 /// usable after an Error or a cancellation.
 class GraphCut {
  public:
-  /// A label, 0 or 1, for each node, by GridCut's rules: `preference` is the cost of label 0 minus
+  /// A label, 0 or 1, for each node, by GridCut's rules: `unary` is the cost of label 0 minus
   /// that of label 1, which is the capacity from the source minus that to the sink. Where `fixed`
   /// is 0 or 1, that is the label; it may be empty. Of equal cuts, the one with the fewest ones is
   /// returned.
   ///
   /// Costs must be finite, and weights not negative. They are rounded to integers, in steps of at
   /// most 2⁻³⁰ of the heaviest weight.
-  std::vector<std::uint8_t> solve(std::span<const CutEdge> edges, std::span<const float> preference,
+  std::vector<std::uint8_t> solve(std::span<const CutEdge> edges, std::span<const float> unary,
                                   std::span<const std::uint8_t> fixed = {},
                                   const Context& context = {}) {
-    require(edges.size() < most_parts && preference.size() < most_parts,
+    require(edges.size() < most_parts && unary.size() < most_parts,
             "a cut's graph is past the limit of 2^30 nodes or edges");
-    if (!fixed.empty() && fixed.size() != preference.size()) {
-      throw Error("a cut has " + std::to_string(preference.size()) + " preferences, but " +
+    if (!fixed.empty() && fixed.size() != unary.size()) {
+      throw Error("a cut has " + std::to_string(unary.size()) + " unary terms, but " +
                   std::to_string(fixed.size()) + " fixed labels");
     }
-    const int count = count_of(preference);
+    const int count = count_of(unary);
     const double scale = detail::capacity_scale(heaviest_weight(edges, count), capacity_bits);
-    set_terminals(preference, fixed, scale);
+    set_terminals(unary, fixed, scale);
     fit_flows(edges, scale);
     const detail::GraphNetwork network = link(edges, count);
 
-    nodes_.resize(preference.size());
+    nodes_.resize(unary.size());
     std::iota(nodes_.begin(), nodes_.end(), 0);
-    std::vector<std::uint8_t> labels(preference.size());
+    std::vector<std::uint8_t> labels(unary.size());
     solver_.solve(network, nodes_, context, [&](int node) { at(labels, node) = 1; });
     return labels;
   }
@@ -109,11 +109,11 @@ class GraphCut {
  private:
   using Flow = detail::GraphNetwork::Flow;
 
-  // A node's arcs carry less than 2³⁰ · 2³¹. A terminal of 2⁶² outweighs them, as a fixed label
+  // A node's arcs carry less than 2³⁰ · 2³¹. A unary term of 2⁶² outweighs them, as a fixed label
   // must, and the sum of the two still fits.
   static constexpr std::size_t most_parts = 1U << 30U;
   static constexpr int capacity_bits = 31;
-  static constexpr double strongest_preference = 0x1p62;
+  static constexpr double strongest_unary = 0x1p62;
 
   /// Also checks the edges.
   static float heaviest_weight(std::span<const CutEdge> edges, int node_count) {
@@ -136,19 +136,18 @@ class GraphCut {
     return heaviest;
   }
 
-  void set_terminals(std::span<const float> preference, std::span<const std::uint8_t> fixed,
+  void set_terminals(std::span<const float> unary, std::span<const std::uint8_t> fixed,
                      double scale) {
-    excesses_.resize(preference.size());
-    for (std::size_t node = 0; node < preference.size(); ++node) {
-      double wish = preference[node] * scale;
+    excesses_.resize(unary.size());
+    for (std::size_t node = 0; node < unary.size(); ++node) {
+      double term = unary[node] * scale;
       if (!fixed.empty() && fixed[node] <= 1) {
-        wish = fixed[node] == 1 ? strongest_preference : -strongest_preference;
-      } else if (!is_finite(preference[node])) {
-        throw Error("a cut's preference at node " + std::to_string(node) + " is " +
-                    std::to_string(preference[node]));
+        term = fixed[node] == 1 ? strongest_unary : -strongest_unary;
+      } else if (!is_finite(unary[node])) {
+        throw Error("a cut's unary term at node " + std::to_string(node) + " is " +
+                    std::to_string(unary[node]));
       }
-      excesses_[node] =
-          static_cast<Flow>(std::clamp(wish, -strongest_preference, strongest_preference));
+      excesses_[node] = static_cast<Flow>(std::clamp(term, -strongest_unary, strongest_unary));
     }
   }
 

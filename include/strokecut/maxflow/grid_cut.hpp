@@ -29,28 +29,29 @@ class GridCut {
  public:
   /// The labels L, each 0 or 1, that minimise
   ///
-  ///   Σ weight(p, q) [L(p) ≠ L(q)] − Σ preference(p) L(p),
+  ///   Σ weight(p, q) [L(p) ≠ L(q)] − Σ unary(p) L(p),
   ///
-  /// so `preference` is the cost of label 0 minus that of label 1. Where `fixed` is 0 or 1, that is
-  /// the label; any other value, such as `unmarked`, leaves the pixel free. Of equal cuts, the one
-  /// with the fewest ones is returned.
+  /// so a unary term is the cost of label 0 minus that of label 1. Where a fixed label is 0 or 1,
+  /// that is the label; any other value, such as `unmarked`, leaves the pixel free. Of equal cuts,
+  /// the one with the fewest ones is returned.
   ///
   /// The costs that touch a free pixel must be finite, and its weights not negative. They are
   /// rounded to integers, in steps of at most 2⁻²⁵ of the heaviest such weight.
-  BytePlane solve(const GridEdges& weights, const Plane<float>& preference, const BytePlane& fixed,
-                  const Context& context = {}) {
-    check_shapes(weights, preference, fixed);
+  BytePlane solve(const GridEdges& weights, const PlaneRef<float>& unary_terms,
+                  const PlaneRef<std::uint8_t>& fixed_labels, const Context& context = {}) {
+    const Plane<float>& unary = *unary_terms;
+    const BytePlane& fixed = *fixed_labels;
+    check_shapes(weights, unary, fixed);
     const bool warm = size_ == fixed.size() && directions_ == weights.directions();
     size_ = {};
     detail::GridNetwork network = lay_out(weights, fixed);
     find_free_pixels(network);
-    network.scale =
-        detail::capacity_scale(heaviest_weight(network, preference, context), capacity_bits);
+    network.scale = detail::capacity_scale(heaviest_weight(network, unary, context), capacity_bits);
     context.poll();
     fit_flows(network, warm, context);
     size_ = fixed.size();
     context.poll();
-    balance_nodes(network, preference, context);
+    balance_nodes(network, unary, context);
 
     BytePlane labels = fixed;
     const std::span<int> nodes(free_nodes_.data(), free_count_);
@@ -68,27 +69,23 @@ class GridCut {
  private:
   using Flow = detail::GridNetwork::Flow;
 
-  // Capacities are below 2²⁶, so a pixel's eight edges carry less than 2²⁹. A preference beyond
+  // Capacities are below 2²⁶, so a pixel's eight edges carry less than 2²⁹. A unary term beyond
   // that decides the label alone, and holding it to 2³⁰ changes no cut. An excess is the sum of the
   // two.
   static constexpr int capacity_bits = 26;
-  static constexpr float strongest_preference = 0x1p30F;
+  static constexpr float strongest_unary = 0x1p30F;
 
-  static void check_shapes(const GridEdges& weights, const Plane<float>& preference,
+  static void check_shapes(const GridEdges& weights, const Plane<float>& unary,
                            const BytePlane& fixed) {
     check_image_size(fixed.size());
     require(weights.directions() == 2 || weights.directions() == 4,
             "a cut's weights need two or four directions");
-    const auto check_size = [&](const char* name, Size size) {
-      if (size != fixed.size()) {
-        throw Error(std::string("a cut's ") + name + " are " + to_string(size) +
-                    ", but its fixed labels are " + to_string(fixed.size()));
-      }
-    };
-    check_size("preferences", preference.size());
+    detail::check_same_size("a cut's unary terms are", unary.size(), "its fixed labels are",
+                            fixed.size());
     for (int d = 0; d < weights.directions(); ++d) {
       const Plane<float>& plane = at(weights.along, d);
-      check_size("weights", plane.size());
+      detail::check_same_size("a cut's weights are", plane.size(), "its fixed labels are",
+                              fixed.size());
       const Point step = at(forward_steps, d);
       bool leaves = std::any_of(plane.row(plane.height() - step.y), plane.end(),
                                 [](float weight) { return weight != 0; });
@@ -109,7 +106,7 @@ class GridCut {
     for (int d = 0; d < 4; ++d) {
       at(network.offsets, d) = static_cast<int>(weights.offset(d));
       at(network.offsets, d + 4) = -at(network.offsets, d);
-      // Four neighbours repeat their two planes, so that a prefetch need not ask.
+      // With four neighbours the two planes are repeated, so that prefetch() needs no test.
       at(network.weights, d) = at(weights.along, d % directions_).data();
       at(network.flows, d) = detail::reserve(at(flows_, d % directions_), nodes);
       std::fill_n(at(network.flows, d), network.margin, 0);
@@ -163,8 +160,7 @@ class GridCut {
 
   /// Also checks the costs. Floats are compared by their bits, so that -ffast-math cannot hide a
   /// NaN.
-  [[nodiscard]] float heaviest_weight(const detail::GridNetwork& network,
-                                      const Plane<float>& preference,
+  [[nodiscard]] float heaviest_weight(const detail::GridNetwork& network, const Plane<float>& unary,
                                       const Context& context) const {
     constexpr std::int32_t magnitude = 0x7FFFFFFF;
     constexpr std::int32_t infinity = 0x7F800000;
@@ -174,8 +170,8 @@ class GridCut {
       Ints heaviest;
       for (const int first : packs_) {
         const Ints own = pull<N>(&marks_[first]);
-        const Ints wish = cost_bits(&preference[first - network.margin], own) & magnitude;
-        heaviest = if_less(wish, infinity, heaviest, infinity);
+        const Ints term = cost_bits(&unary[first - network.margin], own) & magnitude;
+        heaviest = if_less(term, infinity, heaviest, infinity);
         for (int d = 0; d < directions_; ++d) {
           const Ints other = pull<N>(&marks_[first + at(network.offsets, d)]);
           const Ints bits =
@@ -189,20 +185,20 @@ class GridCut {
     });
     const std::int32_t heaviest = *std::max_element(lanes.begin(), lanes.end());
     if (heaviest >= infinity) {
-      name_bad_cost(network, preference);
+      name_bad_cost(network, unary);
     }
     return std::bit_cast<float>(heaviest);
   }
 
-  void name_bad_cost(const detail::GridNetwork& network, const Plane<float>& preference) const {
-    for (int pixel = 0; pixel < preference.area(); ++pixel) {
+  void name_bad_cost(const detail::GridNetwork& network, const Plane<float>& unary) const {
+    for (int pixel = 0; pixel < unary.area(); ++pixel) {
       const auto refuse = [&](const std::string& name, float cost) {
-        const Point place{pixel % preference.width(), pixel / preference.width()};
+        const Point place{pixel % unary.width(), pixel / unary.width()};
         throw Error("a cut's " + name + " at " + to_string(place) + " is " + std::to_string(cost));
       };
       const std::uint8_t* mark = &marks_[network.margin + pixel];
-      if (*mark > 1 && !is_finite(preference[pixel])) {
-        refuse("preference", preference[pixel]);
+      if (*mark > 1 && !is_finite(unary[pixel])) {
+        refuse("unary term", unary[pixel]);
       }
       for (int d = 0; d < directions_; ++d) {
         const float weight = at(network.weights, d)[pixel];
@@ -241,17 +237,17 @@ class GridCut {
   }
 
   /// Gives each free node its excess and its open arcs.
-  void balance_nodes(const detail::GridNetwork& network, const Plane<float>& preference,
+  void balance_nodes(const detail::GridNetwork& network, const Plane<float>& unary,
                      const Context& context) {
-    simd::dispatch(context.lanes, [network, directions = directions_, wishes = preference.data(),
+    simd::dispatch(context.lanes, [network, directions = directions_, terms = unary.data(),
                                    marks = marks_.data(), packs = std::span(packs_),
                                    open_edges = open_edges_.data()]<int N>() STROKECUT_KERNEL {
       using Ints = simd::Ints<N>;
       using Bytes = simd::Pack<std::uint8_t, N>;
       for (const int first : packs) {
-        const auto wish = cost_bits(wishes + (first - network.margin), pull<N>(marks + first))
+        const auto term = cost_bits(terms + (first - network.margin), pull<N>(marks + first))
                               .template bits_as<float>();
-        Ints excess = simd::clamp(wish * network.scale, -strongest_preference, strongest_preference)
+        Ints excess = simd::clamp(term * network.scale, -strongest_unary, strongest_unary)
                           .template to<Flow>();
         Ints behind;
         for (int d = 0; d < directions; ++d) {
@@ -275,8 +271,8 @@ class GridCut {
   std::array<Buffer<Flow>, 4> flows_;
   Buffer<Flow> excesses_;
   Buffer<std::uint16_t> open_arcs_;
-  /// For each node, a bit for each edge it owns that can carry more, then one for each that can
-  /// less.
+  /// For each node, a bit for each of its own edges whose flow can rise, then one for each whose
+  /// flow can fall.
   Buffer<std::uint8_t> open_edges_;
   Buffer<std::uint8_t> marks_;
   std::vector<int> packs_;

@@ -22,7 +22,7 @@ namespace strokecut::detail {
 inline constexpr int outward = 1;
 inline constexpr int inward = -1;
 
-/// At least `size` elements of working memory. What they hold is left from earlier calls, or zero.
+/// At least `size` elements of working memory. They hold zeros, or what earlier calls left.
 template <class T>
 T* reserve(Buffer<T>& buffer, std::ptrdiff_t size) {
   if (buffer.size() < size) {

@@ -10,7 +10,7 @@
 
 #include "strokecut/core/plane.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
-#include "strokecut/runtime/context.hpp"
+#include "strokecut/runtime/for_each_pack.hpp"
 
 namespace strokecut {
 
@@ -70,8 +70,8 @@ class GeodesicSweep {
     std::copy_n(arrivals(0, y), width, leaps_.data());
   }
 
-  /// Takes the steps along the row. One at a time, each would wait for the last; so it takes leaps
-  /// of 1, 2, 4 and 8 everywhere at once, which leaves only leaps of a whole pack to take in turn.
+  /// Takes the steps along the row, as a parallel prefix scan: leaps of 1, 2, 4 and 8 pixels are
+  /// taken everywhere at once, which leaves only leaps of a whole pack to take in turn.
   template <int N>
   STROKECUT_INLINE void scan_row(float* out) {
     using Floats = simd::Floats<N>;
@@ -108,12 +108,25 @@ class GeodesicSweep {
 
 }  // namespace detail
 
+/// Turns each d² into d² over their mean, plus `step_cost` times the edge's length.
+inline GridEdges contrast_costs(GridEdges squared, float step_cost, const Context& context = {}) {
+  require(step_cost >= 0, "step_cost must not be negative");
+  const float gain = 2 * contrast_beta(squared, context);
+  for (int d = 0; d < squared.directions(); ++d) {
+    const float step = step_cost * at(step_lengths, d);
+    const auto cost = [=](const auto& d2) STROKECUT_KERNEL { return d2 * gain + step; };
+    detail::map_pixels(at(squared.along, d), cost, context, at(squared.along, d));
+    squared.clear_border(d);
+  }
+  return squared;
+}
+
 /// Lowers each of `distances` to the least, over paths, of the value at the path's start plus its
 /// `costs`, which must not be negative.
 ///
 /// A round is a sweep down and to the right, and one back. Each round follows a path through two
 /// more turns against the sweep, so the result is an upper bound that enough rounds make exact.
-/// Two serve photos.
+/// Two rounds are enough for photos.
 inline void relax_distances(Plane<float>& distances, const GridEdges& costs, int rounds = 2,
                             const Context& context = {}) {
   require(costs.directions() > 0 && costs.size() == distances.size(),
@@ -126,16 +139,13 @@ inline void relax_distances(Plane<float>& distances, const GridEdges& costs, int
 }
 
 /// Each pixel's distance from those that carry `label`; `unreached` if there are none.
-inline Plane<float> geodesic_distance(const GridEdges& costs, const BytePlane& labels,
+inline Plane<float> geodesic_distance(const GridEdges& costs, const PlaneRef<std::uint8_t>& labels,
                                       std::uint8_t label, int rounds = 2,
                                       const Context& context = {}) {
-  Plane<float> distances(labels.size());
-  simd::dispatch(context.lanes, [=, in = labels.data(), out = distances.data(),
-                                 count = labels.area()]<int N>() STROKECUT_KERNEL {
-    for (std::ptrdiff_t i = 0; i < count; i += simd::pack_size) {
-      if_equal(simd::load_floats<N>(in + i), label, 0.0F, unreached).store(out + i);
-    }
-  });
+  Plane<float> distances(labels->size());
+  const auto start = [=](const auto& own)
+                         STROKECUT_KERNEL { return if_equal(own, label, 0.0F, unreached); };
+  detail::map_pixels(distances, start, context.serial(), *labels);
   relax_distances(distances, costs, rounds, context);
   return distances;
 }

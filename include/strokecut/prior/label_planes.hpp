@@ -23,9 +23,7 @@ namespace detail {
 inline void check_label_planes(const LabelPlanes& planes, Size size) {
   require(!planes.empty() && planes.size() <= unmarked, "there must be from 1 to 255 label planes");
   for (const Plane<float>& plane : planes) {
-    if (plane.size() != size) {
-      throw Error("a label's plane is " + to_string(plane.size()) + ", not " + to_string(size));
-    }
+    check_same_size("a label's plane is", plane.size(), "should be", size);
   }
 }
 
@@ -69,16 +67,10 @@ inline BytePlane most_likely(const LabelPlanes& planes, const Context& context =
   const std::span all(planes);
   std::uint8_t* out = labels.data();
   for_each_pack(labels.area(), context, [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
-    auto top = simd::Floats<N>::load(&all.front()[i]);
-    simd::Floats<N> best;
-    simd::Floats<N> index;
-    for (const Plane<float>& plane : all.subspan(1)) {
-      const auto value = simd::Floats<N>::load(&plane[i]);
-      index += 1.0F;
-      best = if_less(top, value, index, best);
-      top = larger(top, value);
-    }
-    best.template to<std::uint8_t>().store(out + i);
+    const auto negated = [&](int label) STROKECUT_KERNEL {
+      return -simd::Floats<N>::load(&at(all, label)[i]);
+    };
+    simd::argmin<N>(count_of(all), negated).store(out + i);
   });
   return labels;
 }

@@ -38,7 +38,7 @@ inline LabelPlanes paired_prior(LabelPlanes prior, const GridEdges& similarity,
   detail::check_label_planes(prior, similarity.size());
   require(prior.size() > 1, "paired distances need at least two labels");
   const float per_other_label = 1 / static_cast<float>(prior.size() - 1);
-  const Stencil stencil(similarity);
+  const detail::Stencil stencil(similarity);
   Plane<float> paired(similarity.size());
   for (Plane<float>& plane : prior) {
     const float* in = plane.data();

@@ -15,19 +15,6 @@
 namespace strokecut {
 namespace detail {
 
-/// A strip that is only one or two cells thick has just its ends for a border.
-inline void mark_border(BytePlane& seeds) {
-  const auto [width, height] = seeds.size();
-  if (height > 2) {
-    mark_free_cells(seeds, {0, 0, width, 1}, 0);
-    mark_free_cells(seeds, {0, height - 1, width, 1}, 0);
-  }
-  if (width > 2) {
-    mark_free_cells(seeds, {0, 0, 1, height}, 0);
-    mark_free_cells(seeds, {width - 1, 0, 1, height}, 0);
-  }
-}
-
 /// Takes back the guesses of `label` whose probability is below `wanted`; or, if few or none reach
 /// that, below halfway from their mean to their best.
 inline void keep_likely(const Plane<float>& probability, std::uint8_t label, float wanted,
@@ -89,10 +76,10 @@ inline BytePlane guess_seeds(const ColourPlanes& lab, const GridEdges& contrast,
   if (lacks_object) {
     const Rect region = prompt.region.value_or(Rect::of(seeds.size()));
     const Point inset = {region.width / 5, region.height / 5};
-    mark_free_cells(seeds,
-                    {region.x + inset.x, region.y + inset.y, region.width - 2 * inset.x,
-                     region.height - 2 * inset.y},
-                    1);
+    fill_unmarked(seeds,
+                  {region.x + inset.x, region.y + inset.y, region.width - 2 * inset.x,
+                   region.height - 2 * inset.y},
+                  1);
   }
   const LabelPlanes colour = colour_prior(lab, seeds, prompt.label_count, {}, context);
   // Most of a border is background, but much of a box is not the object: it needs better grounds.

@@ -19,11 +19,29 @@ inline bool has_label(const BytePlane& labels, std::uint8_t label) {
 }
 
 /// Gives `label` to the unmarked entries of `part`.
-inline void mark_free_cells(BytePlane& marks, Rect part, std::uint8_t label) {
+inline void fill_unmarked(BytePlane& marks, Rect part, std::uint8_t label) {
   for (int y = part.y; y < part.bottom(); ++y) {
     std::replace(marks.row(y) + part.x, marks.row(y) + part.right(), unmarked, label);
   }
 }
+
+namespace detail {
+
+/// Marks the unmarked pixels of the border as background, which is label 0. A strip that is only
+/// one or two pixels thick has just its ends for a border.
+inline void mark_border(BytePlane& marks) {
+  const auto [width, height] = marks.size();
+  if (height > 2) {
+    fill_unmarked(marks, {0, 0, width, 1}, 0);
+    fill_unmarked(marks, {0, height - 1, width, 1}, 0);
+  }
+  if (width > 2) {
+    fill_unmarked(marks, {0, 0, 1, height}, 0);
+    fill_unmarked(marks, {width - 1, 0, 1, height}, 0);
+  }
+}
+
+}  // namespace detail
 
 /// A label for each pixel, stored as a byte that indexes a table of ids.
 class LabelMap {

@@ -32,6 +32,22 @@ STROKECUT_INLINE float largest(const Floats<N>& x) {
   return most;
 }
 
+/// For each of sixteen places, the k from 0 below `count` whose pack `value_at(k)` is least there;
+/// the first, if several are. `count` is from 1 to 256.
+template <int N, class ValueAt>
+STROKECUT_INLINE Pack<std::uint8_t, N> argmin(int count, const ValueAt& value_at) {
+  Floats<N> least = value_at(0);
+  Floats<N> best;
+  Floats<N> index;
+  for (int k = 1; k < count; ++k) {
+    const Floats<N> value = value_at(k);
+    index += 1.0F;
+    best = if_less(value, least, index, best);
+    least = smaller(value, least);
+  }
+  return best.template to<std::uint8_t>();
+}
+
 /// e^x. The argument is held within ±80, so the result is never 0, subnormal or infinite.
 template <int N>
 STROKECUT_INLINE Floats<N> exp(const Floats<N>& x) {

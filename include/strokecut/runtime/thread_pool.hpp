@@ -135,8 +135,8 @@ class ThreadPool {
   std::vector<std::thread> threads_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::atomic<unsigned> generation_ =
-      0;  ///< Counts the jobs offered and the helpers that have left one.
+  /// Counts the jobs offered and the helpers that have left one.
+  std::atomic<unsigned> generation_ = 0;
   std::vector<Job*> jobs_;
   std::thread::id caller_;
   bool closing_ = false;

@@ -10,18 +10,17 @@
 #include <vector>
 
 #include "strokecut/core/plane.hpp"
+#include "strokecut/graph/disjoint_sets.hpp"
 #include "strokecut/runtime/context.hpp"
 #include "strokecut/superpixel/superpixels.hpp"
 
-namespace strokecut {
+namespace strokecut::detail {
 
 struct PixelClusters {
   Plane<std::int32_t> numbers;  ///< Each pixel's cluster, or −1. At least one pixel has one.
   std::vector<Colour> colours;  ///< Each cluster's.
-  int least_area = 1;           ///< Of a further piece that is a region of its own.
+  int least_area = 1;  ///< A piece this large is a region, even if its cluster has a larger.
 };
-
-namespace detail {
 
 /// The 4-connected pieces of a plane of cluster numbers, in which −1 is no cluster.
 class ClusterPieces {
@@ -29,8 +28,7 @@ class ClusterPieces {
   ClusterPieces(Plane<std::int32_t> clusters, const Context& context)
       : run_at_(std::move(clusters)) {
     find_runs(context);
-    join_runs();
-    list_pieces();
+    list_pieces(joined_runs());
   }
 
   /// A piece is a region if it is its cluster's largest or has `least_area`. The others join the
@@ -48,8 +46,8 @@ class ClusterPieces {
   struct Run {
     int begin;  ///< A pixel's index. The run ends where the next begins.
     int cluster;
-    int piece;  ///< Until list_pieces(), an earlier run of the same piece, or the run itself.
-    int next;   ///< Another run of the same piece.
+    int piece = none;
+    int next = none;  ///< Another run of the same piece.
   };
 
   struct Piece {
@@ -74,7 +72,9 @@ class ClusterPieces {
       const int before = count_of(runs_);
       int found = 0;
       int last = none - 1;
-      for (int x = 0; x < width; ++x) {  // No branch: the ends of runs cannot be predicted.
+      // Every pixel is written, but only those that begin a run are kept: a branch on that would
+      // often be mispredicted.
+      for (int x = 0; x < width; ++x) {
         const int cluster = row[x];
         begins[found] = x;
         clusters[found] = cluster;
@@ -83,42 +83,35 @@ class ClusterPieces {
         last = cluster;
       }
       for (int i = 0; i < found; ++i) {
-        runs_.push_back({y * width + begins[i], clusters[i], before + i, none});
+        runs_.push_back({y * width + begins[i], clusters[i]});
       }
     }
-    runs_.push_back({static_cast<int>(run_at_.area()), none, none, none});
+    runs_.push_back({static_cast<int>(run_at_.area()), none});
   }
 
-  int first_run_of_piece(int run) {
-    while (at(runs_, run).piece != run) {
-      run = at(runs_, run).piece = at(runs_, at(runs_, run).piece).piece;
-    }
-    return run;
-  }
-
-  void join_runs() {
+  /// Joins each run to those of its cluster that it touches in the row above.
+  [[nodiscard]] DisjointSets joined_runs() const {
     const int width = run_at_.width();
+    DisjointSets sets(run_count());
     for (int run = run_at_[width - 1] + 1; run < run_count(); ++run) {
       const int last = run_at_[end_of(run) - 1 - width];
-      int mine = run;
       for (int above = run_at_[at(runs_, run).begin - width]; above <= last; ++above) {
         if (at(runs_, above).cluster == at(runs_, run).cluster) {
-          const int other = first_run_of_piece(above);
-          at(runs_, larger(mine, other)).piece = smaller(mine, other);
-          mine = smaller(mine, other);
+          sets.join(run, above);
         }
       }
     }
+    return sets;
   }
 
-  void list_pieces() {
+  void list_pieces(DisjointSets sets) {
     for (int i = 0; i < run_count(); ++i) {
       Run& run = at(runs_, i);
-      if (run.piece == i) {
+      if (const int first = sets.root(i); first == i) {
         run.piece = count_of(pieces_);
         pieces_.push_back({run.cluster});
       } else {
-        run.piece = at(runs_, run.piece).piece;
+        run.piece = at(runs_, first).piece;
       }
       Piece& piece = at(pieces_, run.piece);
       piece.area += end_of(i) - run.begin;
@@ -137,7 +130,7 @@ class ClusterPieces {
       Piece& piece = at(pieces_, i);
       if (piece.cluster != none && piece.area >= smaller(least_area, largest[piece.cluster])) {
         piece.owner = i;
-        largest[piece.cluster] = least_area;  // Of equal small pieces, only the first.
+        largest[piece.cluster] = least_area;  // Another piece as small is not a region.
       }
     }
   }
@@ -252,12 +245,10 @@ class ClusterPieces {
   std::vector<Piece> pieces_;
 };
 
-}  // namespace detail
-
 inline Superpixels connected(PixelClusters clusters, const ColourPlanes& image,
                              const Context& context = {}) {
-  return detail::ClusterPieces(std::move(clusters.numbers), context)
+  return ClusterPieces(std::move(clusters.numbers), context)
       .regions(image, clusters.colours, clusters.least_area, context);
 }
 
-}  // namespace strokecut
+}  // namespace strokecut::detail

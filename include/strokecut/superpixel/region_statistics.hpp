@@ -17,7 +17,8 @@ namespace strokecut {
 /// For each region, the sum of `value_at(index)` over its pixels.
 template <class T, class ValueAt>
 Buffer<T> sum_over_regions(const Superpixels& regions, const ValueAt& value_at) {
-  // Neighbours mostly share a region; with four sums each, they need not wait for one another.
+  // Neighbouring pixels mostly add to the same region. With four sums for each region, one
+  // addition need not wait for the one before.
   Buffer<std::array<T, 4>> partial(regions.count);
   const std::int32_t* labels = regions.labels.data();
   const std::ptrdiff_t area = regions.labels.area();
@@ -36,11 +37,11 @@ inline Buffer<int> region_areas(const Superpixels& regions) {
 
 /// Each region's mean of `values`, given its area.
 inline Buffer<float> region_means(const Superpixels& regions, const Buffer<int>& areas,
-                                  const Plane<float>& values) {
-  require(values.size() == regions.labels.size() && areas.size() == regions.count,
+                                  const PlaneRef<float>& values) {
+  require(values->size() == regions.labels.size() && areas.size() == regions.count,
           "the values or the areas do not fit the regions");
   const auto sums =
-      sum_over_regions<double>(regions, [in = values.data()](std::ptrdiff_t i) { return in[i]; });
+      sum_over_regions<double>(regions, [in = values->data()](std::ptrdiff_t i) { return in[i]; });
   Buffer<float> means(regions.count);
   std::transform(sums.begin(), sums.end(), areas.begin(), means.begin(),
                  [](double sum, int area) { return static_cast<float>(sum / larger(area, 1)); });

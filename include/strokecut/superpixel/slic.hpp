@@ -70,8 +70,9 @@ class SlicBand {
         step_(step),
         nearest_({image.size().width + simd::pack_size, divide_up(bottom - top, step)}, -1),
         distances_(nearest_.size()) {
+    // The padding keeps a distance of 0, so no cluster claims it.
     for (int row = 0; row < distances_.height(); ++row) {
-      std::fill_n(distances_.row(row), image.size().width, 1e30F);  // The padding stays 0: taken.
+      std::fill_n(distances_.row(row), image.size().width, 1e30F);
     }
   }
 
@@ -207,8 +208,8 @@ class SlicClustering {
     const int columns = fit(count / rows, size.width);
     const float width = static_cast<float>(size.width) / static_cast<float>(columns);
     const float height = static_cast<float>(size.height) / static_cast<float>(rows);
-    cell_area_ = width * height;
-    // Two steps each way, in whole packs.
+    cluster_area_ = width * height;
+    // The search window is about two grid steps wide and high, and is whole packs wide.
     window_ = {divide_up(static_cast<int>(1.8F * width), simd::pack_size) * simd::pack_size,
                2 * static_cast<int>(height) + 1};
     row_step_ = larger(1, static_cast<int>(std::sqrt(height * 0.6F)));
@@ -256,13 +257,13 @@ class SlicClustering {
       assign(band);
       band.copy_to(nearest);
     });
-    nearest[0] = larger(nearest[0], 0);  // One region at least, whatever the colours are.
+    nearest[0] = larger(nearest[0], 0);  // Even NaN colours give one region.
     std::vector<Colour> colours;
     colours.reserve(clusters_.size());
     for (const SlicCluster& cluster : clusters_) {
       colours.push_back(cluster.colour);
     }
-    return {std::move(nearest), std::move(colours), static_cast<int>(cell_area_ / 3) + 1};
+    return {std::move(nearest), std::move(colours), static_cast<int>(cluster_area_ / 3) + 1};
   }
 
  private:
@@ -283,7 +284,7 @@ class SlicClustering {
     }
     simd::dispatch(context_.lanes, [&]<int N>() STROKECUT_KERNEL {
       for (const auto& [number, reach] : claims) {
-        band.claim<N>(number, at(clusters_, number), reach, 1 / cell_area_);
+        band.claim<N>(number, at(clusters_, number), reach, 1 / cluster_area_);
       }
     });
     return claims;
@@ -305,14 +306,12 @@ class SlicClustering {
   const ColourPlanes& image_;
   const Context& context_;
   bool adapts_;
-  float cell_area_;
+  float cluster_area_;
   Size window_;
   int row_step_;
   int band_rows_;
   std::vector<SlicCluster> clusters_;
 };
-
-}  // namespace detail
 
 /// The first step of slic(), in which a cluster may still be in several pieces.
 inline PixelClusters slic_clusters(const ColourPlanes& lab, const SlicOptions& options,
@@ -325,17 +324,19 @@ inline PixelClusters slic_clusters(const ColourPlanes& lab, const SlicOptions& o
   if (const auto value = options.compactness; value && !(is_finite(*value) && *value >= 1e-6F)) {
     throw Error("superpixels need a positive compactness, not " + std::to_string(*value));
   }
-  detail::SlicClustering clustering(lab, options, context);
+  SlicClustering clustering(lab, options, context);
   for (int pass = 0; pass + 1 < options.iterations; ++pass) {
     clustering.move_centres(pass);
   }
   return clustering.clusters();
 }
 
+}  // namespace detail
+
 /// Divides an image into superpixels. The colours must be finite, and are best in to_lab()'s space.
 inline Superpixels slic(const ColourPlanes& lab, const SlicOptions& options,
                         const Context& context = {}) {
-  return connected(slic_clusters(lab, options, context), lab, context);
+  return detail::connected(detail::slic_clusters(lab, options, context), lab, context);
 }
 
 }  // namespace strokecut

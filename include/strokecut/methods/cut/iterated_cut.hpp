@@ -59,7 +59,7 @@ class IteratedCut {
       object_marks_ = count_in_regions(labels_, 1);
     }
     if (prompt.region || !has_label(labels_, 1)) {
-      mark_free_cells(labels_, Rect::of(image.size()), 1);
+      fill_unmarked(labels_, Rect::of(image.size()), 1);
     } else {
       start_from_strokes();
     }

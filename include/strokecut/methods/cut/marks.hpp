@@ -32,17 +32,12 @@ inline BytePlane seeds_and_border(const ColourPlanes& colours, const Prompt& pro
     return marks;
   }
   const auto [width, height] = marks.size();
-  for (const Rect side : {Rect{0, 0, width, 1}, Rect{0, height - 1, width, 1},
-                          Rect{0, 0, 1, height}, Rect{width - 1, 0, 1, height}}) {
-    if (side.size() != marks.size()) {
-      mark_free_cells(marks, side, 0);
-    }
-  }
+  mark_border(marks);
   BytePlane samples = marks;
   if (!has_label(samples, 1)) {
-    mark_free_cells(samples,
-                    Rect::from_edges(width / 4, height / 4, width - width / 4, height - height / 4),
-                    1);
+    fill_unmarked(samples,
+                  Rect::from_edges(width / 4, height / 4, width - width / 4, height - height / 4),
+                  1);
   }
   ColourModels models;
   models.fit(colours, samples, options, context);
