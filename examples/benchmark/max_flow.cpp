@@ -10,7 +10,6 @@
 #include "benchmark/measure.hpp"
 #include "common/suite.hpp"
 #include "strokecut/maxflow/grid_cut.hpp"
-#include "strokecut/methods/cut/iterated_cut.hpp"
 #include "strokecut/methods/nc_cut.hpp"
 
 namespace strokecut::benchmark {
@@ -46,7 +45,7 @@ CutGraph full_size_graph(const app::Case& given, NcCut::Options options) {
       cost = std::round(256 * cost);
     }
   };
-  round(graph.preference);
+  round(graph.unary);
   std::for_each(graph.weights.along.begin(), graph.weights.along.end(), round);
   return graph;
 }
@@ -66,7 +65,7 @@ void for_each_edge(const GridEdges& weights, const Visit& visit) {
 double cut_value(const CutGraph& graph, const BytePlane& labels) {
   double value = 0;
   for (std::ptrdiff_t pixel = 0; pixel < labels.area(); ++pixel) {
-    value -= labels[pixel] == 1 ? graph.preference[pixel] : 0;
+    value -= labels[pixel] == 1 ? graph.unary[pixel] : 0;
   }
   for_each_edge(graph.weights, [&](std::ptrdiff_t from, std::ptrdiff_t to, int weight) {
     value += labels[from] != labels[to] ? weight : 0;
@@ -91,7 +90,7 @@ BytePlane cut_with_libmaxflow(const CutGraph& graph) {
     }
   };
   for (std::ptrdiff_t pixel = 0; pixel < labels.area(); ++pixel) {
-    prefer(nodes[pixel], static_cast<int>(graph.preference[pixel]));
+    prefer(nodes[pixel], static_cast<int>(graph.unary[pixel]));
   }
   for_each_edge(graph.weights, [&](std::ptrdiff_t from, std::ptrdiff_t to, int weight) {
     if (nodes[from] >= 0 && nodes[to] >= 0) {
@@ -120,7 +119,7 @@ void compare_on(const char* name, const NcCut::Options& options, const Settings&
     BytePlane ours;
     const double peer = processor_ms([&] { theirs = cut_with_libmaxflow(graph); });
     const double own =
-        processor_ms([&] { ours = GridCut().solve(graph.weights, graph.preference, graph.fixed); });
+        processor_ms([&] { ours = GridCut().solve(graph.weights, graph.unary, graph.fixed); });
     if (cut_value(graph, ours) != cut_value(graph, theirs)) {
       throw std::logic_error("the cuts' values differ in " + job.description());
     }

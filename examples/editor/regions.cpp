@@ -24,12 +24,12 @@ std::vector<Regions::Node> nodes_of(const Forest& forest, const Regions& regions
     nodes.push_back({{}, node.parent, node.strength.truth});
   }
   const Grid& grid = regions.grid;
-  std::vector<int> cells(forest.size());
+  std::vector<int> areas(forest.size());
   for (int y = 0; y < grid.size.height && !forest.empty(); ++y) {
     for (int x = 0; x < grid.size.width; ++x) {
-      // A running mean of the cells' centres.
+      // A running mean of the working pixels' centres.
       Position& centre = at(nodes, regions.ids(x, y)).centre;
-      const int count = ++at(cells, regions.ids(x, y));
+      const int count = ++at(areas, regions.ids(x, y));
       centre.x += ((grid.left(x) + grid.left(x + 1)) / 2.0 - centre.x) / count;
       centre.y += ((grid.top(y) + grid.top(y + 1)) / 2.0 - centre.y) / count;
     }
@@ -60,15 +60,19 @@ using SuperpixelMethods = WithSuperpixels<Fusion, NcCut, GrabCut>;
 
 }  // namespace
 
-bool has_regions(const AnySegmenter& segmenter, bool with_forest) {
-  return with_forest ? segmenter.as<NcCut>() != nullptr : SuperpixelMethods::include(segmenter);
-}
+bool has_regions(const AnySegmenter& segmenter) { return SuperpixelMethods::include(segmenter); }
 
-Regions regions_of(const AnySegmenter& segmenter, bool with_forest) {
-  Regions regions = SuperpixelMethods::regions(segmenter);
-  if (with_forest) {
-    regions.forest = nodes_of(segmenter.as<NcCut>()->prepared().last.forest, regions);
-  }
+Regions regions_of(const AnySegmenter& segmenter) { return SuperpixelMethods::regions(segmenter); }
+
+Regions forest_of(const Image& image, const Seeds& seeds, const Executor& executor,
+                  const Progress& progress) {
+  Forest forest;
+  NcCut::Options options;
+  options.on_forest = [&](const BackgroundForest& state) { forest = state.forest; };
+  AnySegmenter segmenter(options, image, executor);
+  segmenter.run(seeds, progress);
+  Regions regions = regions_of(segmenter);
+  regions.forest = nodes_of(forest, regions);
   return regions;
 }
 

@@ -18,13 +18,17 @@ struct Regions {
   };
 
   Grid grid;
-  Plane<std::int32_t> ids;   ///< For each cell.
+  Plane<std::int32_t> ids;   ///< For each working pixel.
   std::vector<Node> forest;  ///< For each id, or empty.
 };
 
-bool has_regions(const AnySegmenter& segmenter, bool with_forest);
+bool has_regions(const AnySegmenter& segmenter);
 
 /// Those of its latest call. It must have them.
-Regions regions_of(const AnySegmenter& segmenter, bool with_forest);
+Regions regions_of(const AnySegmenter& segmenter);
+
+/// NC-Cut's superpixels and last forest, from a run of its own.
+Regions forest_of(const Image& image, const Seeds& seeds, const Executor& executor,
+                  const Progress& progress);
 
 }  // namespace strokecut::editor

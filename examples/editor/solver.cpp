@@ -62,18 +62,18 @@ Layer Solver::probability(const Solution& solution, Label label, const Progress&
 
 Layer Solver::regions(const std::string& method, const Seeds& seeds, const Solution& solution,
                       bool with_forest, const Progress& progress) {
+  if (with_forest) {
+    return {.regions = forest_of(image_, seeds, executor_, progress),
+            .remark = "NC-Cut's T: yellow is joined to the background, blue is not."};
+  }
   const std::string stand_in = "nccut";
-  const bool own = has_regions(segmenter(method), with_forest);
+  const bool own = has_regions(segmenter(method));
   const std::string& source = own ? method : stand_in;
-  // A correction grows no forest, so that is always one of a fresh run.
-  if (with_forest || !own || !prepared_for_ || prepared_for_ != solution.provenance) {
+  if (!own || !prepared_for_ || prepared_for_ != solution.provenance) {
     solve(source, seeds, nullptr, progress);
   }
   const char* remark = own ? "" : "These are NC-Cut's: the chosen method has none.";
-  if (with_forest) {
-    remark = "NC-Cut's T: yellow is joined to the background, blue is not.";
-  }
-  return {.regions = regions_of(segmenter(source), with_forest), .remark = remark};
+  return {.regions = regions_of(segmenter(source)), .remark = remark};
 }
 
 }  // namespace strokecut::editor

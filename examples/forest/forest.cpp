@@ -25,7 +25,7 @@ constexpr Rgb white = {255, 255, 255};
 constexpr Rgb magenta = {230, 40, 200};
 constexpr Rgb green = {0, 220, 70};
 constexpr Rgb yellow = {255, 220, 0};
-constexpr int zoom = 3;  // Pixels along a cell's side.
+constexpr int zoom = 3;  // Pixels along a working pixel's side.
 
 Rgb grey(double value) {
   const auto level = static_cast<std::uint8_t>(255 * std::clamp(value, 0.0, 1.0));
@@ -46,7 +46,7 @@ void draw_dot(sc::Plane<Rgb>& panel, sc::Point centre, Rgb colour) {
   panel.paste(sc::Plane<Rgb>(dot.size(), colour), sc::Rect::of(dot.size()), dot.corner());
 }
 
-/// `colour_of(cell, region, on_border)` for each pixel of a panel.
+/// `colour_of(place, region, on_border)` for each pixel of a panel.
 template <class ColourOf>
 sc::Plane<Rgb> panel_of(const sc::Superpixels& regions, const ColourOf& colour_of) {
   sc::Plane<Rgb> panel({zoom * regions.labels.width(), zoom * regions.labels.height()});
@@ -91,20 +91,26 @@ void draw_forest(sc::Plane<Rgb>& panel, const sc::CutImage& image,
 
 void draw(const std::filesystem::path& input, sc::Rect box, const std::filesystem::path& output) {
   sc::require(!exists(output) || !equivalent(input, output), "the output would replace the image");
-  sc::Segmenter<sc::NcCut> segmenter(sc::load_image(input));
+  sc::BackgroundForest state;
+  sc::NcCut::Options options;
+  options.on_forest = [&](const sc::BackgroundForest& now) {
+    if (now.iteration == 0) {
+      state = now;
+    }
+  };
+  sc::Segmenter<sc::NcCut> segmenter(sc::load_image(input), options);
   sc::Seeds seeds(segmenter.image().size());
   seeds.set_region(box);
   const sc::Image photo = sc::overlay(segmenter.image(), segmenter.run(seeds).labels);
 
   const sc::Grid& grid = segmenter.grid();
   const sc::CutImage& image = segmenter.prepared().image;
-  const sc::BackgroundForest& state = segmenter.prepared().first;
   const auto strength = [&](int region) { return sc::at(state.forest, region).strength; };
   std::array panels = {
       panel_of(image.superpixels,
-               [&](sc::Point cell, int, bool on_border) {
+               [&](sc::Point place, int, bool on_border) {
                  const auto* pixel =
-                     photo.row<std::uint8_t>(grid.centre_y(cell.y)) + 3 * grid.centre_x(cell.x);
+                     photo.row<std::uint8_t>(grid.centre_y(place.y)) + 3 * grid.centre_x(place.x);
                  return on_border ? white : Rgb{pixel[0], pixel[1], pixel[2]};
                }),
       panel_of(image.superpixels, [&](sc::Point, int r, bool) { return grey(strength(r).truth); }),

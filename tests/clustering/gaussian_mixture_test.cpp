@@ -2,10 +2,12 @@
 
 #include <Eigen/Core>
 #include <Eigen/LU>
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <vector>
 
+#include "strokecut/clustering/kmeans.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 
@@ -66,6 +68,18 @@ TEST_CASE("The likeliest component alone misses what the others add") {
   const float summed = GaussianMixture(pair).costs(between)[0];
   const float likeliest = GaussianMixture(pair, {.sum_components = false}).costs(between)[0];
   CHECK_THAT(likeliest - summed, WithinAbs(std::numbers::ln2, 1e-4));
+}
+
+TEST_CASE("Greys far above 1, whose covariance is singular, have finite costs") {
+  Random random(5);
+  for (const float scale : {1e3F, 1e6F, 1e9F, 1e12F}) {
+    std::vector<Colour> greys(5000);
+    for (Colour& grey : greys) {
+      grey.fill(scale * (1 + random.uniform()));
+    }
+    const Plane<float> costs = GaussianMixture(greys).costs(detail::as_row(greys));
+    CHECK(std::all_of(costs.begin(), costs.end(), [](float c) { return is_finite(c) && c < 200; }));
+  }
 }
 
 TEST_CASE("One colour makes a mixture with finite costs, and none is an error") {

@@ -115,8 +115,8 @@ TEST_CASE("Theorem 1: a background child under an object parent is never the che
     for (const ForestNode& node : forest) {
       if (node.edge != ForestNode::none) {
         // Costs are counted from that of calling both background.
-        const float child = -object_preference(node.strength.truth);
-        const float parent = -object_preference(at(forest, node.parent).strength.truth);
+        const float child = -forest_unary(node.strength.truth);
+        const float parent = -forest_unary(at(forest, node.parent).strength.truth);
         const float link = at(weights, node.edge);
         CHECK(smaller(smaller(0.0F, child + parent), child + link) < parent + link);
       }

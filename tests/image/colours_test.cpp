@@ -6,7 +6,7 @@
 namespace strokecut::test {
 namespace {
 
-TEST_CASE("A cell's colour is the mean of its pixels") {
+TEST_CASE("A working pixel's colour is the mean of its pixels") {
   const Image image = paint(
       {53, 41},
       [](int, int) {
@@ -16,22 +16,22 @@ TEST_CASE("A cell's colour is the mean of its pixels") {
   const Grid grid = Grid::with_cells({3, 2, 47, 37}, GENERATE(150, 700, 5000));
   const Rect all = Rect::of(grid.size);
   const ValueRange range{0.2F, 0.7F};
-  const ColourPlanes cells = read_colours(image, grid, all, range);
+  const ColourPlanes shrunk = read_colours(image, grid, all, range);
   ColourPlanes expected(grid.size);
   for (int y = grid.window.y; y < grid.window.bottom(); ++y) {
     for (int x = grid.window.x; x < grid.window.right(); ++x) {
-      const Point cell{grid.column_at(x), grid.row_at(y)};
-      const auto area = static_cast<float>(grid.pixels_of({cell.x, cell.y, 1, 1}).size().area());
+      const Point place{grid.column_at(x), grid.row_at(y)};
+      const auto area = static_cast<float>(grid.pixels_of({place.x, place.y, 1, 1}).size().area());
       for (std::size_t c = 0; c < 3; ++c) {
-        expected.channels[c](cell) += (image.rgba(x, y)[c] - 0.2F) / 0.5F / area;
+        expected.channels[c](place) += (image.rgba(x, y)[c] - 0.2F) / 0.5F / area;
       }
     }
   }
   for (std::ptrdiff_t i = 0; i < grid.size.area(); ++i) {
-    REQUIRE(squared_distance(cells[i], expected[i]) < 1e-10F);
+    REQUIRE(squared_distance(shrunk[i], expected[i]) < 1e-10F);
   }
   for (const Context& context : every_context()) {
-    CHECK(read_colours(image, grid, all, range, context).channels == cells.channels);
+    CHECK(read_colours(image, grid, all, range, context).channels == shrunk.channels);
   }
 }
 

@@ -1,6 +1,5 @@
 #include "strokecut/methods/nc_cut.hpp"
 
-#include "strokecut/methods/cut/iterated_cut.hpp"
 #include "strokecut/methods/grab_cut.hpp"
 #include "support/methods.hpp"
 #include "support/scenes.hpp"
@@ -33,11 +32,25 @@ TEST_CASE("At gamma 1, an enclosed patch of background stays without pruning and
   const Shape ring = [&](int x, int y) { return object(x, y) && !hole(x, y); };
   NcCut::Options options;
   options.indeterminacy = false;
-  Segmenter<NcCut> segmenter(scene(size, ring), options);
-  CHECK(overlap(segmenter.run(boxed(size, box)).labels, ring) > 0.99);
-  CHECK(segmenter.prepared().last.gamma == 1);
+  options.on_forest = [](const BackgroundForest& state) { CHECK(state.gamma == 1); };
+  CHECK(overlap(mask<NcCut>(scene(size, ring), options), ring) > 0.99);
   options.pruning = false;
   CHECK(overlap(mask<NcCut>(scene(size, ring), options), object) > 0.99);
+}
+
+TEST_CASE("Each iteration reports its forest, and that changes nothing") {
+  const Image image = scene(size, object);
+  std::vector<BackgroundForest> forests;
+  NcCut::Options options;
+  options.on_forest = [&](const BackgroundForest& state) { forests.push_back(state); };
+  Segmenter<NcCut> segmenter(image, options);
+  const Result result = segmenter.run(boxed(size, box));
+  CHECK(result.labels == mask<NcCut>(image, {}));
+  REQUIRE(count_of(forests) == result.summary.iterations);
+  CHECK(forests.back().iteration == result.summary.iterations - 1);
+  const auto& regions = segmenter.prepared().image.superpixels.labels;
+  CHECK(at(forests.back().forest, regions(0, 0)).strength.truth == 1);
+  CHECK(at(forests.back().forest, regions(60, 45)).strength.truth < 0.5);
 }
 
 TEST_CASE("The forest removes a glow that only colour would take for the object") {
@@ -77,7 +90,7 @@ TEST_CASE("The first graph is the one that the first iteration cuts") {
   options.iterations = 1;
   auto prepared = NcCut::prepare(canvas, options);
   const CutGraph graph = NcCut::first_graph(prepared, prompt, options);
-  CHECK(GridCut().solve(graph.weights, graph.preference, graph.fixed) ==
+  CHECK(GridCut().solve(graph.weights, graph.unary, graph.fixed) ==
         NcCut::run(prepared, prompt, options).labels);
 }
 

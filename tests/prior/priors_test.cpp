@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
+#include "strokecut/maxflow/grid_cut.hpp"
 #include "strokecut/prior/colour_prior.hpp"
 #include "strokecut/prior/geodesic_prior.hpp"
 #include "strokecut/prior/paired_prior.hpp"
@@ -92,6 +94,25 @@ TEST_CASE("The geodesic prior parts the labels at an edge, not halfway") {
                                            contrast_costs(squared, 1), seeds, {1, 1});
   CHECK_THAT(found[0][4] / found[1][4], WithinAbs((1 + 36.0) / (1 + 4.0), 1e-3));
   CHECK_THAT(found[0][5] / found[1][5], WithinAbs((1 + 15.0) / (1 + 25.0), 1e-3));
+}
+
+TEST_CASE("Blocks give the same for a view with gaps between its rows as for a plane") {
+  constexpr Rect part = {3, 2, 19, 7};
+  Random random(9);
+  BytePlane marks({25, 11});
+  std::generate(marks.begin(), marks.end(), [&] {
+    return static_cast<std::uint8_t>(random.below(9) < 2 ? random.below(2) : unmarked);
+  });
+  const PlaneView<std::uint8_t> view = marks.view().crop(part);
+  const BytePlane seeds = marks.crop(part);
+  const GridEdges costs = random_edges(part.size(), Neighbourhood::eight, random);
+  const LabelPlanes prior = random_prior(part.size(), 2, random);
+  const ColourPlanes lab(part.size());
+  CHECK(geodesic_distance(costs, view, 1) == geodesic_distance(costs, seeds, 1));
+  CHECK(geodesic_prior(prior, costs, view) == geodesic_prior(prior, costs, seeds));
+  CHECK(colour_prior(lab, view, 2) == colour_prior(lab, seeds, 2));
+  CHECK(blurred(prior[0].view().crop({1, 1, 17, 5})) == blurred(prior[0].crop({1, 1, 17, 5})));
+  CHECK(GridCut().solve(costs, prior[0].view(), view) == GridCut().solve(costs, prior[0], seeds));
 }
 
 }  // namespace strokecut::test

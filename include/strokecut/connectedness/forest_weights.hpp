@@ -13,12 +13,12 @@ namespace strokecut {
 
 /// T is held this far from 0 and 1, so that its logarithms are finite.
 inline constexpr double truth_margin = 1e-3;
-/// λ, which exceeds every terminal's weight: −log(truth_margin) is 6.9.
+/// λ, which exceeds every unary term: −log(truth_margin) is 6.9.
 inline constexpr float forest_link_weight = 7;
 
-/// Eq. 20 as one number: what the background costs a region, −log T, less what the object costs it,
-/// −log(1 − T).
-inline float object_preference(double truth) {
+/// Eq. 20 as a unary term: what the background costs a region, −log T, less what the object costs
+/// it, −log(1 − T).
+inline float forest_unary(double truth) {
   const double held = std::clamp(truth, truth_margin, 1 - truth_margin);
   return static_cast<float>(std::log((1 - held) / held));
 }

@@ -41,7 +41,7 @@ struct DiffusionOptions {
   /// likelihoods have. With none, steps are plain and end when one changes no label, as in the
   /// paper.
   std::optional<float> tolerance = 0.3F;
-  /// Labels can flicker for ever, and a tiny α can ask for any number of steps.
+  /// A cap, since labels can oscillate for ever, and a tiny α needs very many steps.
   int max_iterations = 1000;
 };
 
@@ -63,11 +63,11 @@ inline void check_options(const DiffusionOptions& options) {
 /// Turns a label's prior into its P̄.
 inline void anchor(Plane<float>& prior, const BytePlane& seeds, int label, float gain,
                    const Context& context) {
-  for_each_pack(prior.area(), context, [&, label, gain]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
-    const auto seed = simd::load_floats<N>(&seeds[i]);
+  const auto source = [=](const auto& own, const auto& seed) STROKECUT_KERNEL {
     const auto on_seed = if_equal(seed, static_cast<float>(label), 1.0F, 0.0F);
-    if_equal(seed, unmarked, simd::Floats<N>::load(&prior[i]) * gain, on_seed).store(&prior[i]);
-  });
+    return if_equal(seed, unmarked, own * gain, on_seed);
+  };
+  map_pixels(prior, source, context, prior, seeds);
 }
 
 /// One label's likelihood, step by step.
@@ -143,18 +143,18 @@ Estimate diffuse_to_tolerance(const W& walk, LabelPlanes planes, const BytePlane
 /// Diffuses `prior`, whose planes sum to 1, and `seeds`, which holds label indices or `unmarked`.
 /// Gives the likelihoods normalised to probabilities, and the most likely labels.
 template <Walk W>
-Estimate diffuse(const W& walk, LabelPlanes prior, const BytePlane& seeds,
+Estimate diffuse(const W& walk, LabelPlanes prior, const PlaneRef<std::uint8_t>& seeds,
                  const DiffusionOptions& options = {}, const Context& context = {}) {
   detail::check_options(options);
   detail::check_label_planes(prior, walk.size());
-  require(seeds.size() == walk.size(), "the seeds and the graph differ in size");
+  require(seeds->size() == walk.size(), "the seeds and the graph differ in size");
   for (int label = 0; label < count_of(prior); ++label) {
-    detail::anchor(at(prior, label), seeds, label, options.prior_gain, context);
+    detail::anchor(at(prior, label), *seeds, label, options.prior_gain, context);
   }
   Estimate estimate =
       options.tolerance
-          ? detail::diffuse_to_tolerance(walk, std::move(prior), seeds, options, context)
-          : detail::diffuse_until_settled(walk, std::move(prior), seeds, options, context);
+          ? detail::diffuse_to_tolerance(walk, std::move(prior), *seeds, options, context)
+          : detail::diffuse_until_settled(walk, std::move(prior), *seeds, options, context);
   normalise(estimate.probabilities, context);
   estimate.labels = most_likely(estimate.probabilities, context);
   return estimate;

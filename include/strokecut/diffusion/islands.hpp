@@ -2,53 +2,45 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
+#include <utility>
 
 #include "strokecut/core/spans.hpp"
+#include "strokecut/graph/disjoint_sets.hpp"
 #include "strokecut/method.hpp"
 
 namespace strokecut {
 
 /// The pixels with `label` that no path through such pixels, diagonal steps included, joins to one
 /// of its `seeds`.
-inline Spans unseeded_islands(const BytePlane& labels, const BytePlane& seeds, std::uint8_t label) {
+inline Spans unseeded_islands(ByteView labels, ByteView seeds, std::uint8_t label) {
   require(labels.size() == seeds.size(), "the labels and the seeds differ in size");
-  // Union-find over runs. Node 0 stands for the seeds, and node r + 1 for run r.
   Spans runs;
-  std::vector<int> parents = {0};
-  const auto root = [&](int node) {
-    while (at(parents, node) != node) {
-      node = at(parents, node) = at(parents, at(parents, node));
-    }
-    return node;
-  };
-  const auto join = [&](int a, int b) {
-    at(parents, larger(root(a), root(b))) = smaller(root(a), root(b));
-  };
-  for (int y = 0, above = 0; y < labels.height(); ++y) {
-    const int row_start = count_of(runs);
-    for (int x = 0, end = 0; x < labels.width(); x = end) {
-      end = end_of_stretch(labels.row(y), x, labels.width());
-      if (labels(x, y) != label) {
-        continue;
-      }
-      runs.push_back({y, x, end, label});
-      const int node = count_of(runs);
-      const bool seeded = std::find(&seeds(x, y), &seeds(end, y), label) != &seeds(end, y);
-      parents.push_back(seeded ? 0 : node);
-      while (above < row_start && at(runs, above).end < x) {
-        ++above;
-      }
-      for (int other = above; other < row_start && at(runs, other).begin <= end; ++other) {
-        join(node, other + 1);
+  for (int y = 0; y < labels.height(); ++y) {
+    for (const Run run : runs_of(labels.row(y), 0, labels.width())) {
+      if (run.value == label) {
+        runs.push_back({y, run.begin, run.end, label});
       }
     }
-    above = row_start;
+  }
+  const int seeded = count_of(runs);  // One more member, which every run with a seed joins.
+  detail::DisjointSets sets(seeded + 1);
+  for (int i = 0, above = 0; i < count_of(runs); ++i) {
+    const Span& run = at(runs, i);
+    const std::uint8_t* row = seeds.row(run.y);
+    if (std::find(row + run.begin, row + run.end, label) != row + run.end) {
+      sets.join(i, seeded);
+    }
+    while (std::pair(at(runs, above).y, at(runs, above).end) < std::pair(run.y - 1, run.begin)) {
+      ++above;
+    }
+    for (int j = above; at(runs, j).y < run.y && at(runs, j).begin <= run.end; ++j) {
+      sets.join(i, j);
+    }
   }
   Spans islands;
-  for (int run = 0; run < count_of(runs); ++run) {
-    if (root(run + 1) != 0) {
-      islands.push_back(at(runs, run));
+  for (int i = 0; i < count_of(runs); ++i) {
+    if (sets.root(i) != sets.root(seeded)) {
+      islands.push_back(at(runs, i));
     }
   }
   return islands;
@@ -56,12 +48,12 @@ inline Spans unseeded_islands(const BytePlane& labels, const BytePlane& seeds, s
 
 /// Gives the unseeded islands of the object, label 1, to the background, label 0. The background
 /// keeps its own islands, which are the object's holes.
-inline void drop_islands(Estimate& estimate, const BytePlane& seeds) {
+inline void drop_islands(Estimate& estimate, ByteView seeds) {
   require(estimate.probabilities.size() == 2, "islands are dropped between two labels");
   for (const Span& island : unseeded_islands(estimate.labels, seeds, 1)) {
     for (int x = island.begin; x < island.end; ++x) {
       float& object = estimate.probabilities[1](x, island.y);
-      object *= 0.49F;  // Just under a half at most.
+      object *= 0.49F;  // The background is then the more likely.
       estimate.probabilities[0](x, island.y) = 1 - object;
       estimate.labels(x, island.y) = 0;
     }

@@ -14,7 +14,7 @@ namespace strokecut {
 /// Q = D⁻¹W on any graph, for diffuse(). Its planes are one row, with a value for each node.
 class SparseWalk {
  public:
-  /// Entry (i, j) of the square matrix is the weight with which node i listens to node j.
+  /// Entry (i, j) of the square matrix is the weight of node j in node i's mean.
   template <class Matrix>
   explicit SparseWalk(const Eigen::SparseMatrixBase<Matrix>& weights)
       : steps_(weights.template cast<float>()) {
@@ -47,7 +47,8 @@ class SparseWalk {
       std::array<float, simd::pack_size> sums = {};
       for (int lane = 0; lane < simd::pack_size && i + lane < steps_.rows(); ++lane) {
         for (Steps::InnerIterator edge(steps_, i + lane); edge; ++edge) {
-          const float share = edge.value() * values[edge.index()];  // Apart, so as not to fuse.
+          // Clang would fuse the product and the sum if they were one expression.
+          const float share = edge.value() * values[edge.index()];
           at(sums, lane) += share;
         }
       }

@@ -16,11 +16,9 @@ STROKECUT_DEFINE Diffusion::Prepared Diffusion::prepare(Canvas canvas, const Opt
                                                         const Context& context) {
   require(is_finite(options.lightness_weight), "lightness_weight must be finite");
   ColourPlanes lab = to_lab(std::move(canvas.rgb), context);
-  for_each_pack(lab.size().area(), context,
-                [lightness = lab.channels[0].data(),
-                 weight = options.lightness_weight]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
-                  (simd::Floats<N>::load(lightness + i) * weight).store(lightness + i);
-                });
+  const auto weighted = [weight = options.lightness_weight](const auto& lightness)
+                            STROKECUT_KERNEL { return lightness * weight; };
+  detail::map_pixels(lab.channels[0], weighted, context, lab.channels[0]);
   return prepare_lab(std::move(lab), options, context);
 }
 
@@ -49,14 +47,14 @@ STROKECUT_DEFINE Estimate Diffusion::run(const Prepared& prepared, const Prompt&
 STROKECUT_DEFINE Estimate Diffusion::refine(const Prepared& prepared, const Prompt& prompt,
                                             const Options& options, const Context& context) {
   // A large patch is shrunk, so that a correction costs a fraction of a first mask.
-  const std::ptrdiff_t most_cells = divide_up<std::ptrdiff_t>(options.scale.working_pixels, 8);
+  const std::ptrdiff_t most_pixels = divide_up<std::ptrdiff_t>(options.scale.working_pixels, 8);
   Estimate estimate = detail::certain_of(prompt.previous, prompt.label_count, context);
   for (std::uint8_t label = 0; label < prompt.label_count; ++label) {
     if (!has_label(prompt.corrections, label)) {
       continue;
     }
     detail::FlipProblem patch =
-        detail::patch_round(prompt, label, prepared.lab, prepared.contrast, most_cells, context);
+        detail::patch_round(prompt, label, prepared.lab, prepared.contrast, most_pixels, context);
     const Prepared closer = prepare_lab(std::move(patch.lab), options, context);
     const Estimate flipped = solve(closer, patch.seeds, patch.seeds, 2, options, context);
     detail::apply_patch(patch.grid, flipped.probabilities[detail::flips], label, estimate);
@@ -69,7 +67,8 @@ STROKECUT_DEFINE Estimate Diffusion::refine(const Prepared& prepared, const Prom
 STROKECUT_DEFINE Diffusion::Prepared Diffusion::prepare_lab(ColourPlanes lab,
                                                             const Options& options,
                                                             const Context& context) {
-  constexpr float least_weight = 1e-6F;  // Or a pixel unlike all its neighbours has none.
+  // Without a floor, all the weights of a pixel unlike its neighbours would underflow.
+  constexpr float least_weight = 1e-6F;
   GridEdges squared = squared_differences(lab.channels, options.neighbourhood, context);
   const float beta = contrast_beta(squared, context);                                  // Eq. 2
   GridWalk walk(gaussian_weights(std::move(squared), beta, 1, least_weight, context),  // Eq. 1

@@ -17,7 +17,8 @@ namespace strokecut {
 struct Diffusion {
   struct Options {
     Scale scale = {};
-    /// Lightness against chroma. Below 1, shading parts an object less, and so does a grey edge.
+    /// Lightness against chroma. Below 1, shading splits an object less, but a grey edge is weaker
+    /// too.
     float lightness_weight = 0.7F;
     /// The neighbours that diffusion reaches. Eight take longer, and let it pass between diagonal
     /// pixels.
@@ -64,7 +65,7 @@ struct Diffusion {
   static Prepared prepare(Canvas canvas, const Options& options, const Context& context = {});
   static Estimate run(const Prepared& prepared, const Prompt& prompt, const Options& options,
                       const Context& context = {});
-  /// Solves, for each label that has corrections, which cells round them flip to it.
+  /// Solves, for each label that has corrections, which working pixels round them flip to it.
   static Estimate refine(const Prepared& prepared, const Prompt& prompt, const Options& options,
                          const Context& context = {});
 

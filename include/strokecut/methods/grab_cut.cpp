@@ -15,12 +15,12 @@ STROKECUT_DEFINE GrabCut::Prepared GrabCut::prepare(Canvas canvas, const Options
 STROKECUT_DEFINE Estimate GrabCut::run(Prepared& image, const Prompt& prompt,
                                        const Options& options, const Context& context) {
   const detail::RegionTerms no_forest(image.graph);
-  detail::IteratedCut labels(image, prompt, options, context);
-  while (!labels.finished()) {
-    labels.fit_colour_models();
-    labels.cut(no_forest);
+  detail::IteratedCut loop(image, prompt, options, context);
+  while (!loop.finished()) {
+    loop.fit_colour_models();
+    loop.cut(no_forest);
   }
-  return std::move(labels).estimate();
+  return std::move(loop).estimate();
 }
 
 STROKECUT_DEFINE Estimate GrabCut::refine(Prepared& image, const Prompt& prompt,

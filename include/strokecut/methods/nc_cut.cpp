@@ -3,46 +3,43 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <optional>
 #include <utility>
 #include <vector>
 
-#include "strokecut/connectedness/forest.hpp"
-#include "strokecut/connectedness/forest_weights.hpp"
-#include "strokecut/connectedness/prune_and_link.hpp"
 #include "strokecut/methods/cut/correct_locally.hpp"
 #include "strokecut/methods/cut/iterated_cut.hpp"
 
 namespace strokecut {
 
-/// Steps 2 to 5, and what they keep between iterations.
+/// Steps 2 to 5 of Algorithm 2, and what they keep between iterations.
 class NcCut::Connections {
  public:
-  Connections(Prepared& prepared, const detail::IteratedCut& labels, const Options& options,
+  Connections(const Prepared& prepared, const detail::IteratedCut& loop, const Options& options,
               const Context& context)
       : prepared_(prepared),
         image_(prepared.image),
-        labels_(labels),
+        loop_(loop),
         options_(options),
         context_(context),
         is_seed_(image_.superpixels.count) {}
 
   /// A superpixel that is four fifths background becomes a seed for good, unless an object stroke
-  /// touches it. Where no superpixel is, those that background marks touch are the seeds.
+  /// touches it. With strokes alone, or if that gives no seed, a background mark in it is enough.
   void update_seed_regions() {
-    labels_.begin_stage("forest");
-    const Buffer<int> cells =
-        labels_.has_cut() ? labels_.background_cells() : labels_.background_marks();
-    const bool touching = labels_.has_strokes_alone();
-    for (int r = 0; r < cells.size(); ++r) {
-      if (5.0 * cells[r] > 4.0 * image_.areas[r] ||
-          (touching && labels_.background_marks()[r] > 0)) {
+    loop_.begin_stage("forest");
+    const Buffer<int>& marked = loop_.marks().background;
+    const Buffer<int> background_area =
+        loop_.iterations() > 0 ? detail::count_in_regions(image_.superpixels, loop_.labels(), 0)
+                               : marked;
+    for (int r = 0; r < marked.size(); ++r) {
+      if (5.0 * background_area[r] > 4.0 * image_.areas[r] ||
+          (loop_.has_strokes_alone() && marked[r] > 0)) {
         add_seed(r);
       }
     }
     const bool none = seeds_.empty();
-    for (int r = 0; r < cells.size() && none; ++r) {
-      if (labels_.background_marks()[r] > 0) {
+    for (int r = 0; r < marked.size() && none; ++r) {
+      if (marked[r] > 0) {
         add_seed(r);
       }
     }
@@ -56,28 +53,27 @@ class NcCut::Connections {
       plain_truths_.push_back(node.strength.truth);
     }
     if (options_.relative_truth) {
-      exponent_ = labels_.has_cut() ? exponent_ : relative_exponent();
+      exponent_ = loop_.iterations() > 0 ? exponent_ : relative_exponent();
       for (ForestNode& node : now_.forest) {
         node.strength.truth = std::pow(node.strength.truth, exponent_);
       }
     }
   }
 
-  detail::RegionTerms prune_link_and_weigh() {
-    detail::RegionTerms terms(image_.graph);
-    if (seeds_.empty()) {
-      prepared_.first = prepared_.last = {now_.forest, std::vector<Candidate>(now_.forest.size())};
-      return terms;
+  void prune_and_link() {
+    now_.iteration = loop_.iterations();
+    now_.candidates.assign(now_.forest.size(), Candidate::none);
+    if (!seeds_.empty()) {
+      const Plane<float> costs =
+          loop_.models().background()->costs(prepared_.mean_colours, context_);
+      now_.candidates = find_candidates(now_.forest, costs, options_.background_tolerance);
+      now_.gamma = forest_trust(now_.forest, options_.indeterminacy_deviation);
     }
-    now_.candidates = find_candidates(
-        now_.forest, labels_.models().background()->costs(prepared_.mean_colours, context_),
-        options_.background_tolerance);
-    now_.links =
-        options_.linking ? link(image_.graph, now_.forest, now_.candidates) : std::vector<int>();
-    now_.gamma = forest_trust(now_.forest, options_.indeterminacy_deviation);
-    prepared_.last = now_;
-    if (!labels_.has_cut()) {
-      prepared_.first = now_;
+    if (options_.linking) {
+      now_.links = link(image_.graph, now_.forest, now_.candidates);
+    }
+    if (options_.on_forest) {
+      options_.on_forest(now_);
     }
     if (options_.pruning) {
       if (options_.hole_share) {
@@ -85,14 +81,21 @@ class NcCut::Connections {
       }
       prune(now_.forest, now_.candidates);
     }
+  }
 
+  /// γ times Eq. 20 and 21. They are all 0 while the forest has no seed.
+  [[nodiscard]] detail::RegionTerms terms() const {
+    detail::RegionTerms terms(image_.graph);
+    if (seeds_.empty()) {
+      return terms;
+    }
     // Without a region, most of what is cut off from the background's strokes is background too.
-    const float most = labels_.has_strokes_alone() ? 0 : forest_link_weight;
-    const float continuity = labels_.has_strokes_alone() ? 0 : options_.continuity_weight;
+    const float most = loop_.has_strokes_alone() ? 0 : forest_link_weight;
+    const float continuity = loop_.has_strokes_alone() ? 0 : options_.continuity_weight;
     for (std::size_t r = 0; r < now_.forest.size(); ++r) {
-      const float vote =
-          std::clamp(object_preference(now_.forest[r].strength.truth), -options_.leak_limit, most);
-      terms.preference[r] = now_.gamma * vote - continuity * static_cast<float>(plain_truths_[r]);
+      const float term =
+          std::clamp(forest_unary(now_.forest[r].strength.truth), -options_.leak_limit, most);
+      terms.unary[r] = now_.gamma * term - continuity * static_cast<float>(plain_truths_[r]);
     }
     terms.links = forest_edge_weights(image_.graph, now_.forest, now_.links);
     for (float& weight : terms.links) {
@@ -104,7 +107,7 @@ class NcCut::Connections {
 
  private:
   void add_seed(int region) {
-    if (!is_seed_[region] && labels_.object_marks()[region] == 0) {
+    if (!is_seed_[region] && loop_.marks().object[region] == 0) {
       is_seed_[region] = true;
       seeds_.push_back(region);
     }
@@ -130,23 +133,24 @@ class NcCut::Connections {
     }
   }
 
-  /// The power of T that gives the unmarked cells a geometric mean of 0.6. It keeps the forest.
+  /// The power of T that gives the unmarked pixels a geometric mean of 0.6. A power keeps the order
+  /// of the paths, and so the forest.
   [[nodiscard]] double relative_exponent() const {
     double steps = 0;
-    double cells = 1e-9;
+    double area = 1e-9;
     for (int r = 0; r < image_.superpixels.count; ++r) {
-      const int unmarked_cells = image_.areas[r] - labels_.background_marks()[r];
-      steps -= unmarked_cells * std::log(at(plain_truths_, r) + 1e-300);
-      cells += unmarked_cells;
+      const int unmarked_area = image_.areas[r] - loop_.marks().background[r];
+      steps -= unmarked_area * std::log(at(plain_truths_, r) + 1e-300);
+      area += unmarked_area;
     }
     constexpr double wanted_step = 0.5;
     constexpr double least_step = 0.7;  // Below this, the steps are noise.
-    return wanted_step / larger(steps / cells, least_step);
+    return wanted_step / larger(steps / area, least_step);
   }
 
-  Prepared& prepared_;
+  const Prepared& prepared_;
   const CutImage& image_;
-  const detail::IteratedCut& labels_;
+  const detail::IteratedCut& loop_;
   const Options& options_;
   const Context& context_;
   Buffer<bool> is_seed_;
@@ -170,15 +174,16 @@ STROKECUT_DEFINE NcCut::Prepared NcCut::prepare(Canvas canvas, const Options& op
 
 STROKECUT_DEFINE Estimate NcCut::run(Prepared& prepared, const Prompt& prompt,
                                      const Options& options, const Context& context) {
-  detail::IteratedCut labels(prepared.image, prompt, options, context);
-  Connections connections(prepared, labels, options, context);
-  while (!labels.finished()) {
-    labels.fit_colour_models();                      // Step 1
-    connections.update_seed_regions();               // Step 2
-    connections.grow_forest();                       // Step 3
-    labels.cut(connections.prune_link_and_weigh());  // Steps 4 to 6
+  detail::IteratedCut loop(prepared.image, prompt, options, context);
+  Connections connections(prepared, loop, options, context);
+  while (!loop.finished()) {
+    loop.fit_colour_models();           // Step 1
+    connections.update_seed_regions();  // Step 2
+    connections.grow_forest();          // Step 3
+    connections.prune_and_link();       // Step 4
+    loop.cut(connections.terms());      // Steps 5 and 6
   }
-  return std::move(labels).estimate();
+  return std::move(loop).estimate();
 }
 
 STROKECUT_DEFINE Estimate NcCut::refine(Prepared& prepared, const Prompt& prompt,
@@ -190,12 +195,14 @@ STROKECUT_DEFINE Estimate NcCut::refine(Prepared& prepared, const Prompt& prompt
 
 STROKECUT_DEFINE CutGraph NcCut::first_graph(Prepared& prepared, const Prompt& prompt,
                                              const Options& options, const Context& context) {
-  detail::IteratedCut labels(prepared.image, prompt, options, context);
-  Connections connections(prepared, labels, options, context);
-  labels.fit_colour_models();
+  detail::IteratedCut loop(prepared.image, prompt, options, context);
+  Connections connections(prepared, loop, options, context);
+  loop.fit_colour_models();
   connections.update_seed_regions();
   connections.grow_forest();
-  return labels.graph(connections.prune_link_and_weigh());
+  connections.prune_and_link();
+  return detail::pixel_graph(prepared.image, loop.unary(), connections.terms(), prompt.seeds,
+                             context);
 }
 
 }  // namespace strokecut

@@ -3,6 +3,7 @@
 // Neutro-Connectedness Cut (Xian, Zhang, Cheng, Xu and Ding): GrabCut, plus a term for how well
 // each superpixel is connected to the background. Equation numbers are the paper's.
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -15,7 +16,14 @@
 
 namespace strokecut {
 
-struct CutGraph;
+/// The forest of one iteration, with an entry for each superpixel.
+struct BackgroundForest {
+  int iteration = 0;  ///< From 0.
+  Forest forest;      ///< T, I and the parents, before pruning.
+  std::vector<Candidate> candidates;
+  std::vector<int> links;  ///< Edges of the region graph.
+  float gamma = 0;
+};
 
 struct NcCutOptions : CutOptions {
   /// δt of Eq. 3: the step of colour between superpixels that still counts as connected.
@@ -31,15 +39,19 @@ struct NcCutOptions : CutOptions {
   bool pruning = true;
   bool linking = true;
   /// A pruned leaf within δt of this share of the seeds' colours becomes a seed itself; otherwise
-  /// its low T still votes for the object. Less opens more holes, and eats more of the object.
+  /// its low T still favours the object. Less opens more holes, and loses more of the object.
   std::optional<double> hole_share = 0.25;
-  /// The most that T can say against the object, since a path may have leaked through a weak edge.
+  /// The most that T's unary term favours the background: a path may leak through a weak edge.
   float leak_limit = 1.2F;
-  /// What T, before it is made relative, says against the object whatever γ is: a path without any
-  /// step needs no trust.
+  /// The weight of a further term for the background, T before it is made relative. γ does not
+  /// scale it, because a path with no step in colour is good evidence even in a busy image.
   float continuity_weight = 3;
-  /// Multiplies the forest's links. At the paper's η they drown the colours.
+  /// Multiplies the forest's links. At the paper's η they outweigh the colour term.
   float link_weight = 0.5F;
+  /// Receives each iteration's forest, on the calling thread: for pictures. A local correction
+  /// grows none. If a small object is solved again on a closer grid, the iterations start again
+  /// from 0.
+  std::function<void(const BackgroundForest&)> on_forest = {};
 
   static NcCutOptions paper() {
     NcCutOptions options{CutOptions::paper()};
@@ -64,14 +76,6 @@ struct NcCutOptions : CutOptions {
   }
 };
 
-/// One iteration's forest, for each superpixel.
-struct BackgroundForest {
-  Forest forest;  ///< T, I and the parents, before pruning.
-  std::vector<Candidate> candidates;
-  std::vector<int> links = {};  ///< Edges of the region graph.
-  float gamma = 0;
-};
-
 struct NcCut {
   static constexpr int max_labels = 2;
   using Options = NcCutOptions;
@@ -81,9 +85,6 @@ struct NcCut {
     ColourPlanes mean_colours;    ///< m
     Buffer<float> inhomogeneity;  ///< h
     std::vector<double> truths;   ///< μT
-    /// Of the latest run's first and last iteration, for pictures.
-    BackgroundForest first = {};
-    BackgroundForest last = {};
   };
 
   static Prepared prepare(Canvas canvas, const Options& options, const Context& context = {});
@@ -92,7 +93,8 @@ struct NcCut {
                       const Context& context = {});
   static Estimate refine(Prepared& prepared, const Prompt& prompt, const Options& options,
                          const Context& context = {});
-  /// The graph of the first iteration, on all cells: for measuring a max-flow.
+  /// The graph of the first iteration, with no pixel settled by a coarse cut: for measuring a
+  /// max-flow.
   static CutGraph first_graph(Prepared& prepared, const Prompt& prompt, const Options& options,
                               const Context& context = {});
 

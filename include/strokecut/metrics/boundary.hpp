@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "strokecut/metrics/nearest_site.hpp"
-#include "strokecut/metrics/overlap.hpp"
 #include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
@@ -48,7 +47,7 @@ inline double mean_distance(const std::vector<Point>& from, const std::vector<Po
 /// the nearest of the other, averaged over both directions. A boundary pixel is one whose right or
 /// lower neighbour has another label. If just one mask has no boundary, it is the image's diagonal.
 inline double boundary_displacement_error(const LabelMap& found, const LabelMap& truth) {
-  detail::check_comparable(found, truth);
+  detail::check_same_size("the mask is", found.size(), "the truth is", truth.size());
   const std::vector<Point> a = detail::boundary_pixels(found.indices());
   const std::vector<Point> b = detail::boundary_pixels(truth.indices());
   const Size size = truth.size();

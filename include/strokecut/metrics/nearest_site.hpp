@@ -63,7 +63,7 @@ class NearestSite {
     return x >= 0 && x < count_of(columns_) && !at(columns_, x).empty();
   }
 
-  /// The squared distance from (x, y) to its column's nearest site. Sites that are passed go.
+  /// The squared distance from (x, y) to its column's nearest site. It drops sites that are passed.
   double height_at(int x, int y) {
     std::vector<int>& rows = at(columns_, x);
     while (rows.size() > 1 && rows[rows.size() - 2] - y <= y - rows.back()) {

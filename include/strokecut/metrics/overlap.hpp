@@ -3,7 +3,6 @@
 // How well a mask's labels match those of the truth.
 
 #include <cstddef>
-#include <cstdint>
 #include <set>
 #include <vector>
 
@@ -12,16 +11,6 @@
 #include "strokecut/prompt/labels.hpp"
 
 namespace strokecut {
-namespace detail {
-
-inline void check_comparable(const LabelMap& found, const LabelMap& truth) {
-  if (found.size() != truth.size()) {
-    throw Error("the mask is " + to_string(found.size()) + " but the truth is " +
-                to_string(truth.size()));
-  }
-}
-
-}  // namespace detail
 
 /// The contingency table of two masks: how many pixels have each pair of ids. It takes one pass to
 /// make, and every measure but the boundary's is then free.
@@ -38,17 +27,13 @@ class Overlap {
 
   /// Counts only the pixels of `within`.
   Overlap(const LabelMap& found, const LabelMap& truth, const Spans& within) {
-    detail::check_comparable(found, truth);
+    detail::check_same_size("the mask is", found.size(), "the truth is", truth.size());
     const std::size_t columns = truth.ids().size();
     std::vector<std::ptrdiff_t> counts(found.ids().size() * columns);
     for_each_span(within, Rect::of(truth.size()), [&](const Span& span) {
-      const std::uint8_t* found_row = found.indices().row(span.y);
-      const std::uint8_t* truth_row = truth.indices().row(span.y);
-      for (int x = span.begin; x < span.end;) {
-        for (const int end = end_of_stretch(truth_row, x, span.end); x < end;) {
-          const int begin = x;
-          x = end_of_stretch(found_row, begin, end);
-          counts[found_row[begin] * columns + truth_row[begin]] += x - begin;
+      for (const Run right : runs_of(truth.indices().row(span.y), span.begin, span.end)) {
+        for (const Run run : runs_of(found.indices().row(span.y), right.begin, right.end)) {
+          counts[run.value * columns + right.value] += run.length();
         }
       }
     });

@@ -15,12 +15,6 @@
 namespace strokecut {
 namespace detail {
 
-inline void check_mask_fits(const ImageView& image, Size mask) {
-  if (mask != image.size()) {
-    throw Error("the mask is " + to_string(mask) + " but the image is " + to_string(image.size()));
-  }
-}
-
 /// The value that is shown as white. Deep samples often fill little of their type's scale, and
 /// floats may exceed it.
 inline float display_white(const ImageView& image) {

@@ -125,18 +125,16 @@ class MatteWriter {
   }
 
   void write_hard_row(int y) {
-    const int width = image_.size().width;
-    for (int x = 0, end = 0; x < width; x = end) {
-      end = end_of_stretch(indices_.row(y), x, width);
-      if (!in_object_[indices_(x, y)]) {
+    for (const Run run : runs_of(indices_.row(y), 0, indices_.width())) {
+      if (!in_object_[run.value]) {
         continue;
       }
       if (image_.layout().has_alpha()) {
-        for (; x < end; ++x) {
+        for (int x = run.begin; x < run.end; ++x) {
           write_pixel(x, y, image_.rgba(x, y));
         }
       } else {
-        copy_opaque({y, x, end});
+        copy_opaque({y, run.begin, run.end});
       }
     }
   }
@@ -201,7 +199,7 @@ class MatteWriter {
 template <int channels>
 Image write_matte(const ImageView& image, const LabelMap& labels, const MatteOptions& options,
                   const Context& context) {
-  check_mask_fits(image, labels.size());
+  check_same_size("the mask is", labels.size(), "the image is", image.size());
   check_finite(image);
   return image.visit(
       [&]<class T>(T) { return MatteWriter<T, channels>(image, labels, options).write(context); });

@@ -168,8 +168,8 @@ class MatteSolver {
     }
   }
 
-  /// A pixel counts the more the deeper it lies, or the purer it is. The little that every pixel of
-  /// a side counts gives thin parts their own colour.
+  /// A pixel counts the more the deeper it lies, or the purer it is. Every pixel of a side has a
+  /// small weight too, so that thin parts get their own colour.
   void average_sides(bool first_round) {
     for_each_pack([first_round]<int N>(const Pixels<N>& p) STROKECUT_KERNEL {
       using Floats = simd::Floats<N>;
@@ -235,7 +235,7 @@ class MatteSolver {
     });
   }
 
-  /// Ridge regression, so that where the colours say nothing the edge is a slight feather.
+  /// Ridge regression, so that the edge is slightly feathered where the colours give no evidence.
   void fit_edge() {
     blur(normal_sums, 5, 0, level_ + 1);
     for_each_pack([]<int N>(const Pixels<N>& p) STROKECUT_KERNEL {

@@ -32,10 +32,9 @@ class OutlineTracer {
   OutlineTracer(const BytePlane& indices, std::uint8_t index) : indices_(indices), index_(index) {
     for (int y = 0; y < indices.height(); ++y) {
       row_starts_.push_back(count_of(edges_));
-      for (int x = 0, end = 0; x < indices.width(); x = end) {
-        end = end_of_stretch(indices.row(y), x, indices.width());
-        if (indices(x, y) == index) {
-          edges_.insert(edges_.end(), {x, end});
+      for (const Run run : runs_of(indices.row(y), 0, indices.width())) {
+        if (run.value == index) {
+          edges_.insert(edges_.end(), {run.begin, run.end});
         }
       }
     }
@@ -102,7 +101,7 @@ class OutlineTracer {
 
   const BytePlane& indices_;
   std::uint8_t index_;
-  std::vector<int> edges_;  ///< Row after row, the x at which each stretch begins and ends.
+  std::vector<int> edges_;  ///< Row after row, the x at which each run begins and ends.
   std::vector<int> row_starts_;
   std::vector<int> pieces_;  ///< For each edge.
 };
@@ -133,7 +132,7 @@ inline Polygon simplified(const Polygon& ring, double tolerance) {
     for (int i = first + 1; i < last; ++i) {
       const double distance =
           detail::squared_distance_to_segment(at(ring, i), at(ring, first), at(ring, last % count));
-      // Of equals the middle one, or a comb would be taken a tooth at a time.
+      // A tie goes to the middle corner, or a comb-shaped ring would take quadratic time.
       if (distance > farthest || (distance == farthest && split > first && 2 * i <= first + last)) {
         farthest = distance;
         split = i;

@@ -51,7 +51,7 @@ constexpr Tint overlay_tint(Label id) {
 
 namespace detail {
 
-/// Tints a whole stretch of one label. An object is painted solid within `line` pixels of its edge.
+/// Tints a whole run of one label. An object is painted solid within `line` pixels of its edge.
 inline void tint(const LabelMap& labels, const Span& span, int line, std::uint8_t* row) {
   const BytePlane& indices = labels.indices();
   const std::uint8_t own = indices(span.begin, span.y);
@@ -74,13 +74,13 @@ inline void tint(const LabelMap& labels, const Span& span, int line, std::uint8_
 
 /// display_rgb() with each label's overlay_tint(), and objects outlined in their label_colour().
 inline Image overlay(const ImageView& image, const LabelMap& labels, const Context& context = {}) {
-  detail::check_mask_fits(image, labels.size());
+  detail::check_same_size("the mask is", labels.size(), "the image is", image.size());
   const Size size = image.size();
-  const int line = 1 + smaller(size.width, size.height) / 700;  // Still seen when fit to a screen.
+  // The line grows with the image, so that it still shows when the image is shrunk to a screen.
+  const int line = 1 + smaller(size.width, size.height) / 700;
   return detail::display_rows(image, context, [&](int y, std::uint8_t* row) {
-    for (int x = 0, end = 0; x < size.width; x = end) {
-      end = end_of_stretch(labels.indices().row(y), x, size.width);
-      detail::tint(labels, {y, x, end, labels(x, y)}, line, row);
+    for (const Run run : runs_of(labels.indices().row(y), 0, size.width)) {
+      detail::tint(labels, {y, run.begin, run.end, labels.ids()[run.value]}, line, row);
     }
   });
 }

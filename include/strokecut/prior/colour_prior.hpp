@@ -18,8 +18,8 @@ namespace strokecut {
 enum class ColourLikelihood {
   /// exp(−min dₖ): Eq. 7 of Wang et al. In Lab / 100 it stays close to a half everywhere.
   nearest_centre,
-  /// √Σ shareₖ / (dₖ² + ε²)². It favours a label's
-  /// common colours, and its long tails keep it unsure of colours that no seed has.
+  /// √Σ shareₖ / (dₖ² + ε²)². It favours a label's common colours, and its long tails keep it
+  /// unsure of colours that no seed has.
   mixture,
 };
 
@@ -72,17 +72,17 @@ inline Plane<float> log_mixture(const ColourPlanes& colours, std::span<const Col
 
 /// p⁰: the probability of each of `label_count` labels at each pixel of `lab`, which is Lab / 100.
 /// `seeds` holds label indices or `unmarked`. A label without seeds gets next to nothing.
-inline LabelPlanes colour_prior(const ColourPlanes& lab, const BytePlane& seeds, int label_count,
-                                const ColourPriorOptions& options = {},
+inline LabelPlanes colour_prior(const ColourPlanes& lab, const PlaneRef<std::uint8_t>& seeds,
+                                int label_count, const ColourPriorOptions& options = {},
                                 const Context& context = {}) {
-  require(!seeds.empty(), "there are no pixels to give a prior to");
+  require(!seeds->empty(), "there are no pixels to give a prior to");
   LabelPlanes scores(static_cast<std::size_t>(larger(label_count, 0)));
   context.for_each(label_count, [&](int label) {
     const auto sample =
-        sample_colours(lab, seeds, static_cast<std::uint8_t>(label), options.samples);
+        sample_colours(lab, *seeds, static_cast<std::uint8_t>(label), options.samples);
     const auto centres = kmeans(sample, {.clusters = options.clusters}, context);
     if (centres.empty()) {
-      at(scores, label) = Plane<float>(seeds.size(), -1e30F);
+      at(scores, label) = Plane<float>(seeds->size(), -1e30F);
     } else if (options.likelihood == ColourLikelihood::nearest_centre) {
       at(scores, label) = detail::log_nearest_centre(lab, centres, context);
     } else {

@@ -20,13 +20,11 @@ inline GridEdges paired_similarity(const GridEdges& weights, const LabelPlanes& 
   GridEdges squared = squared_differences(prior, Neighbourhood{2 * weights.directions()}, context);
   const float beta = contrast_beta(squared, context);
   GridEdges similarity = gaussian_weights(std::move(squared), beta, 1, 0, context);
+  const auto mean = [](const auto& a, const auto& b)
+                        STROKECUT_KERNEL { return smaller((a + b) * 0.5F, 1.0F); };
   for (int d = 0; d < weights.directions(); ++d) {
-    const float* colour = at(weights.along, d).data();
-    float* both = at(similarity.along, d).data();
-    for_each_pack(weights.size().area(), context, [=]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
-      const auto sum = simd::Floats<N>::load(colour + i) + simd::Floats<N>::load(both + i);
-      smaller(sum * 0.5F, 1.0F).store(both + i);
-    });
+    Plane<float>& both = at(similarity.along, d);
+    detail::map_pixels(both, mean, context, at(weights.along, d), both);
   }
   return similarity;
 }

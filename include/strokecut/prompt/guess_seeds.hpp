@@ -82,7 +82,7 @@ inline BytePlane guess_seeds(const ColourPlanes& lab, const GridEdges& contrast,
                   1);
   }
   const LabelPlanes colour = colour_prior(lab, seeds, prompt.label_count, {}, context);
-  // Most of a border is background, but much of a box is not the object: it needs better grounds.
+  // Most of a border is background, but much of a box is not object, so that threshold is higher.
   if (prompt.border_is_hint) {
     detail::keep_likely(colour[0], 0, 0.4F, prompt.seeds, seeds);
   }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "strokecut/clustering/gaussian_mixture.hpp"
+#include "strokecut/clustering/kmeans.hpp"
 #include "strokecut/methods/cut/cut_options.hpp"
 #include "strokecut/runtime/for_each_pack.hpp"
 
@@ -13,7 +14,7 @@ namespace strokecut::detail {
 /// A mixture for the background and one for the object.
 class ColourModels {
  public:
-  /// Fits each to the cells that carry its label. A label with no cells keeps what it has.
+  /// Fits each to the pixels that carry its label. A label with no pixels keeps its last mixture.
   void fit(const ColourPlanes& colours, const BytePlane& labels, const CutOptions& options,
            const Context& context) {
     context.for_each(2, [&](int label) {
@@ -30,16 +31,16 @@ class ColourModels {
 
   [[nodiscard]] const std::optional<GaussianMixture>& background() const { return mixtures_[0]; }
 
-  /// Adds to each cell what the background costs it less what the object does, held within ±limit;
-  /// nothing, unless both have a mixture.
-  void add_preference(const ColourPlanes& colours, float limit, Plane<float>& preference,
-                      const Context& context) const {
+  /// Adds the colour term, log p(colour | object) − log p(colour | background), clamped to ±limit.
+  /// It adds nothing unless both labels have a mixture.
+  void add_unary(const ColourPlanes& colours, float limit, Plane<float>& unary,
+                 const Context& context) const {
     if (!mixtures_[0] || !mixtures_[1]) {
       return;
     }
     for_each_pack(
-        preference.area(), context,
-        [&, limit, out = preference.data()]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
+        unary.area(), context,
+        [&, limit, out = unary.data()]<int N>(std::ptrdiff_t i) STROKECUT_KERNEL {
           const auto pack = ColourPack<N>::load(colours, i);
           const auto ratio = mixtures_[0]->cost(pack) - mixtures_[1]->cost(pack);
           (simd::Floats<N>::load(out + i) + simd::clamp(ratio, -limit, limit)).store(out + i);

@@ -15,12 +15,19 @@
 
 namespace strokecut {
 
+/// The arguments of GridCut::solve.
+struct CutGraph {
+  GridEdges weights;
+  Plane<float> unary;
+  BytePlane fixed;
+};
+
 /// All that GrabCut and NcCut need of an image, whatever the prompt.
 struct CutImage {
   /// An edge of the grid whose ends are in different superpixels.
   struct Crossing {
-    int cell;
-    int edge;  ///< In `graph`; −1 if the two only meet at a corner.
+    int pixel;  ///< The one that the edge belongs to.
+    int edge;   ///< In `graph`; −1 if the two only meet at a corner.
   };
 
   ColourPlanes colours;
@@ -36,7 +43,8 @@ struct CutImage {
     options.check();
     colours = options.lab ? to_lab(std::move(rgb), context) : std::move(rgb);
     context.begin_stage("superpixels", 0.12);
-    context.together({[&] { divide(options, context); }, [&] { weigh_edges(options, context); }});
+    context.together(
+        {[&] { find_superpixels(options, context); }, [&] { weigh_edges(options, context); }});
     context.begin_stage("edges", 0.22);
     crossings.resize(contrast.along.size());
     context.for_each(contrast.directions(), [&](int d) { at(crossings, d) = crossings_along(d); });
@@ -46,7 +54,7 @@ struct CutImage {
   [[nodiscard]] Size size() const { return colours.size(); }
 
  private:
-  void divide(const CutOptions& options, const Context& context) {
+  void find_superpixels(const CutOptions& options, const Context& context) {
     superpixels = options.lab ? slic(colours, options.superpixels, context)
                               : slic(to_lab(colours, context), options.superpixels, context);
     context.together({[&] { graph = RegionGraph(superpixels.labels, superpixels.count, context); },
@@ -64,15 +72,17 @@ struct CutImage {
     const std::int32_t* region = superpixels.labels.data();
     const Rect origins = contrast.origins(d);
     const std::ptrdiff_t offset = contrast.offset(d);
-    Buffer<int> cells(size().width + 1);
+    Buffer<int> pixels(size().width + 1);
     for (int y = 0; y < origins.height; ++y) {
       int count = 0;
       const int first = y * size().width + origins.x;
-      for (int i = first; i < first + origins.width; ++i) {  // No branch: it would be a guess.
-        cells[count] = i;
+      // Every pixel is written, but only those at a crossing are kept: a branch on that would often
+      // be mispredicted.
+      for (int i = first; i < first + origins.width; ++i) {
+        pixels[count] = i;
         count += static_cast<int>(region[i] != region[i + offset]);
       }
-      for (const int i : std::span(cells.data(), cells.data() + count)) {
+      for (const int i : std::span(pixels.data(), pixels.data() + count)) {
         found.push_back({i, graph.edge_between(region[i], region[i + offset])});
       }
     }
@@ -82,9 +92,9 @@ struct CutImage {
   void sum_border_contrast() {
     border_contrast.resize(graph.edges().size());
     for (int d = 0; d < contrast.directions(); ++d) {
-      for (const auto& [cell, edge] : at(crossings, d)) {
+      for (const auto& [pixel, edge] : at(crossings, d)) {
         if (edge >= 0) {
-          at(border_contrast, edge) += at(contrast.along, d)[cell];
+          at(border_contrast, edge) += at(contrast.along, d)[pixel];
         }
       }
     }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "strokecut/clustering/mixture_options.hpp"
+#include "strokecut/clustering/gaussian_mixture.hpp"
 #include "strokecut/core/limits.hpp"
 #include "strokecut/method.hpp"
 #include "strokecut/superpixel/slic.hpp"
@@ -21,9 +21,9 @@ inline void check_option(const char* name, double value, double least) {
 }  // namespace detail
 
 /// The options that GrabCut and NcCut share. Weights are in the colour term's unit: the natural
-/// logarithm of a likelihood ratio, for one cell.
+/// logarithm of a likelihood ratio, for one working pixel.
 struct CutOptions {
-  /// The polish restores the edge at full size, so more cells gain little.
+  /// Boundary refinement restores the edge at full size, so more working pixels gain little.
   Scale scale = {.working_pixels = 16'384};
   /// More superpixels follow thinner parts, and let the background leak along more paths.
   SlicOptions superpixels = {.count = 400, .compactness = 0.12F, .iterations = 3};
@@ -31,26 +31,27 @@ struct CutOptions {
   bool lab = true;
   /// The wide noise in lightness keeps a lit patch of background from passing as a new colour.
   MixtureOptions mixture = {.components = 5, .noise = {0.04F, 0.004F, 0.004F}};
-  /// The cells of each label that its mixture is fitted to. Fewer are quicker, and make the mask
-  /// less steady.
+  /// The working pixels of each label that its mixture is fitted to. Fewer are quicker, and make
+  /// the mask less steady.
   int samples = 1200;
-  /// The most that a cell's colour can say. A mixture's tails are far too sure of themselves.
+  /// The colour term is clamped to ± this, because a mixture is overconfident in its tails.
   float colour_limit = 6.4F;
-  /// η, the price of a boundary where there is no edge. More gives rounder shapes with fewer parts.
+  /// η, the cost of a boundary where there is no edge. More gives rounder shapes with fewer parts.
   float smoothness = 12;
   /// Multiplies β. More lets the boundary follow fainter edges.
   float edge_sensitivity = 1.6F;
-  /// The weight of a cell's place: in the middle of the box and the object, or near a stroke.
+  /// The weight of the location prior, which favours the middle of the box and of the object, or
+  /// the surroundings of the object's strokes.
   float place_weight = 1;
-  /// The most iterations on whole superpixels. One costs a tenth of one on cells.
+  /// The most iterations on whole superpixels. One costs a tenth of one on working pixels.
   int coarse_iterations = 8;
-  /// The most iterations on cells, at least 1. A second gains little.
+  /// The most iterations on working pixels, at least 1. A second gains little.
   int iterations = 1;
   /// A correction cuts once, round the new seeds. Otherwise it brushes the superpixels that they
   /// touch and iterates again, which is slower and flips less of a wrong patch.
   bool local_corrections = true;
 
-  /// As published: every pixel, in RGB, with no prior on place.
+  /// As published: every pixel, in RGB, with no location prior.
   static CutOptions paper() {
     return {.scale = Scale::exact(),
             .superpixels = {.count = 500, .compactness = std::nullopt, .iterations = 10},

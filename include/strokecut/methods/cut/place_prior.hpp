@@ -1,18 +1,14 @@
 #pragma once
 
-// What a cell's place, apart from its colour, says for the object.
+// The location prior: a unary term from where a pixel lies, whatever its colour.
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-
-#include "strokecut/core/spans.hpp"
+#include "strokecut/core/runs.hpp"
 #include "strokecut/graph/pixel_grid.hpp"
 #include "strokecut/prior/geodesic.hpp"
 
 namespace strokecut::detail {
 
-/// The centre and the covariance of the cells with label 1.
+/// The centre and the covariance of the pixels with label 1.
 struct Blob {
   float x, y, xx, xy, yy;
 
@@ -24,10 +20,9 @@ struct Blob {
     double xy = 0;
     double yy = 0;
     for (int row = 0; row < labels.height(); ++row) {
-      for (int begin = 0, end = 0; begin < labels.width(); begin = end) {
-        end = end_of_stretch(labels.row(row), begin, labels.width());
-        const double length = labels(begin, row) == 1 ? end - begin : 0;
-        const double middle = (begin + end - 1) / 2.0;
+      for (const Run run : runs_of(labels.row(row), 0, labels.width())) {
+        const double length = run.value == 1 ? run.length() : 0;
+        const double middle = (run.begin + run.end - 1) / 2.0;
         area += length;
         x += length * middle;
         y += length * row;
@@ -43,14 +38,14 @@ struct Blob {
   }
 };
 
-/// An object is likelier in the middle of its box than at the rim, and near the cells that `labels`
-/// give it so far than far from them.
+/// An object is likelier in the middle of its box than at the rim, and near the pixels that
+/// `labels` give it so far than far from them.
 inline Plane<float> region_prior(const BytePlane& labels, Rect box, float weight,
                                  const Context& context) {
   constexpr float at_rim = -1;
   constexpr float rise_to_middle = 1.5F;
-  constexpr float neutral_distance = 1.7F;  // In deviations: about the edge of a solid shape.
-  constexpr float most_inside = 1;          // The centre may be a hole.
+  constexpr float neutral_distance = 1.7F;  // A solid shape's edge, in standard deviations.
+  constexpr float most_inside = 1;          // The prior is capped, since the centre may be a hole.
   const Blob blob = Blob::of(labels);
   const float scale = 1 / larger(blob.xx * blob.yy - square(blob.xy), 1.0F);
   Plane<float> prior(labels.size());
@@ -77,43 +72,31 @@ inline Plane<float> region_prior(const BytePlane& labels, Rect box, float weight
   return prior;
 }
 
-/// What a step to a neighbour costs: its β‖xi − xj‖², which is ½ on average, plus `length`.
-inline GridEdges step_costs(const ColourPlanes& colours, float length, const Context& context) {
-  GridEdges costs = squared_differences(colours.channels, Neighbourhood::four, context);
-  const float beta = contrast_beta(costs, context);
-  for (Plane<float>& plane : costs.along) {
-    simd::dispatch(
-        context.lanes, [=, values = plane.data(), count = plane.area()]<int N>() STROKECUT_KERNEL {
-          for (std::ptrdiff_t i = 0; i < count; i += simd::pack_size) {
-            (simd::Floats<N>::load(values + i) * beta + length).store(values + i, count - i);
-          }
-        });
-  }
-  return costs;
+/// The contrast_costs() between four neighbours.
+inline GridEdges path_costs(const ColourPlanes& colours, float step_cost, const Context& context) {
+  return contrast_costs(squared_differences(colours.channels, Neighbourhood::four, context),
+                        step_cost, context.serial());
 }
 
-/// weight · log((rival + least) / (own + least)), where `rival` counts as `reach` at most.
+/// weight · log((rival + least) / (own + least)) of two distances, where `rival` counts as `reach`
+/// at most.
 inline Plane<float> nearness(const Plane<float>& own, Plane<float> rival, float least, float reach,
                              float weight, const Context& context) {
-  simd::dispatch(context.lanes, [&]<int N>() STROKECUT_KERNEL {
-    using Floats = simd::Floats<N>;
-    for (std::ptrdiff_t i = 0; i < rival.area(); i += simd::pack_size) {
-      const Floats ratio =
-          (smaller(Floats::load(&rival[i]), reach) + least) / (Floats::load(&own[i]) + least);
-      (simd::log(ratio) * weight).store(&rival[i]);
-    }
-  });
+  const auto log_ratio = [=](const auto& to_own, const auto& to_rival) STROKECUT_KERNEL {
+    return simd::log((smaller(to_rival, reach) + least) / (to_own + least)) * weight;
+  };
+  map_pixels(rival, log_ratio, context.serial(), own, rival);
   return rival;
 }
 
-/// How much nearer each cell is to the object's marks than to the background's, by geodesic
+/// How much nearer each pixel is to the object's marks than to the background's, by geodesic
 /// distance.
 inline Plane<float> stroke_prior(const ColourPlanes& colours, const BytePlane& marks,
                                  const Context& context) {
-  const GridEdges costs = step_costs(colours, 0.1F, context);
+  const GridEdges costs = path_costs(colours, 0.2F, context);
   constexpr float weight = 4;
   return nearness(geodesic_distance(costs, marks, 1, 2, context),
-                  geodesic_distance(costs, marks, 0, 2, context), 1, unreached, weight, context);
+                  geodesic_distance(costs, marks, 0, 2, context), 2, unreached, weight, context);
 }
 
 }  // namespace strokecut::detail
