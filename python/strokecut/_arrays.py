@@ -54,6 +54,11 @@ def plane(given: ImageLike, name: str) -> NDArray[Any]:
     return array
 
 
+def packed(array: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
+    """In reading order, without gaps and of that type: the array itself, if it is so already."""
+    return np.require(array, dtype, ["C", "A"])
+
+
 def to_mask(given: ImageLike) -> _core.LabelMap:
     """The object is all that is not 0. Fractions are refused: their threshold is unknown."""
     mask = plane(given, "a mask")
@@ -70,7 +75,7 @@ def to_labels(given: ImageLike) -> _core.LabelMap:
     if labels.dtype == bool:
         return to_mask(labels)
     whole_numbers(labels, "the labels", 0, MAX_ID)
-    return _core.LabelMap.from_ids(np.require(labels, np.uint16, "CA"))
+    return _core.LabelMap.from_ids(packed(labels, np.uint16))
 
 
 def to_image(given: ImageLike, bgr: bool = False, *, keep: bool = False) -> _core.Image:
@@ -131,7 +136,7 @@ def _within_float32(array: NDArray[Any], low: float, high: float) -> NDArray[Any
     largest = float(np.finfo(np.float32).max)
     magnitude = max(abs(low), abs(high))
     if largest < magnitude < np.inf:
-        return np.clip(array, -largest, largest)
+        return np.asarray(np.clip(array, -largest, largest))
     if 0 < high - low < magnitude / 4096:
         return np.asarray(array - array.min())
     return array

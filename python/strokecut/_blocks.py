@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import MAX_INT, integer, real, thread_count
-from ._arrays import ImageLike, numbers, plane, to_image, whole_numbers
+from ._arrays import ImageLike, numbers, packed, plane, to_image, whole_numbers
 
 _FREE = 255
 
@@ -54,7 +54,7 @@ def graph_cut(
             "the edges, weights and preference must have the shapes (edges, 2), (edges,) and "
             f"(nodes,), not {ends.shape}, {np.shape(weights)} and {unary.shape}"
         )
-    ends = np.require(ends, np.int32, "CA")
+    ends = packed(ends, np.int32)
     return _core.graph_cut(ends, costs, unary, _fixed(fixed, unary.shape)).view(bool)
 
 
@@ -74,7 +74,7 @@ def grid_cut(
 
 
 def _floats(given: ArrayLike, name: str) -> NDArray[np.float32]:
-    return np.require(numbers(given, name), np.float32, "CA")
+    return packed(numbers(given, name), np.float32)
 
 
 def _fixed(given: ArrayLike | None, shape: tuple[int, ...]) -> NDArray[np.uint8]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import integer, thread_count, to_box
-from ._arrays import ImageLike, to_image
+from ._arrays import ImageLike, packed, to_image
 
 GC_BGD, GC_FGD, GC_PR_BGD, GC_PR_FGD = range(4)
 GC_INIT_WITH_RECT, GC_INIT_WITH_MASK, GC_EVAL, GC_EVAL_FREEZE_MODEL = range(4)
@@ -42,18 +42,18 @@ def grabCut(
         mask = np.zeros(image.shape, np.uint8)  # As in OpenCV, the returned mask is then new.
     outputs = mask, _model(bgdModel), _model(fgdModel)
 
-    packed = [np.require(output, requirements="CA") for output in outputs]
+    buffers = [packed(output, output.dtype.type) for output in outputs]
     _core.grab_cut(
         image,
-        packed[0].reshape(image.shape),
+        buffers[0].reshape(image.shape),
         to_box(rect) if with_rect and rect is not None else (0, 0, 0, 0),
-        packed[1].reshape(_MODEL_SHAPE),
-        packed[2].reshape(_MODEL_SHAPE),
+        buffers[1].reshape(_MODEL_SHAPE),
+        buffers[2].reshape(_MODEL_SHAPE),
         integer(iterCount, "iterCount"),
         mode,
         thread_count(threads),
     )
-    for output, written in zip(outputs, packed, strict=True):
+    for output, written in zip(outputs, buffers, strict=True):
         if written is not output:
             output[...] = written
     return outputs

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import to_box, to_points
-from ._arrays import ImageLike, numbers, whole_numbers
+from ._arrays import ImageLike, numbers, packed, whole_numbers
 from ._result import Result
 from ._seeds import BACKGROUND, FOREGROUND, Seeds
 from ._segmenter import Segmenter
@@ -95,7 +95,7 @@ class Predictor:
         if latest is not None and np.array_equal(logits, latest[1]):  # Known at full resolution.
             return segmenter.refine(seeds, latest[0])
         rows, columns = _low_resolution_shape(segmenter.shape)
-        inside = np.require(logits[:rows, :columns], np.float32, "CA")
+        inside = packed(logits[:rows, :columns], np.float32)
         enlarged = _core.resized(inside, segmenter.shape[1], segmenter.shape[0])
         return segmenter.refine(seeds, Result.from_mask(enlarged > 0))
 

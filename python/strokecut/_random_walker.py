@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import MAX_INT, integer
 from ._arrays import numbers, plane, whole_numbers
-from ._options import METHODS
 from ._seeds import Seeds
 from ._segmenter import Segmenter
 
@@ -24,7 +23,7 @@ def random_walker(
     *,
     prob_tol: float = 1e-3,
     channel_axis: int | None = None,
-    method: str = METHODS[0],
+    method: str | None = None,
     threads: int = 0,
 ) -> NDArray[Any]:
     """scikit-image's random_walker, for two dimensions, with strokecut's masks.
@@ -33,6 +32,9 @@ def random_walker(
     scikit-image, the ids come back numbered from 1 without gaps; with `return_full_prob` the answer
     is a plane of probabilities for each. `beta`, `mode`, `tol`, `spacing` and `prob_tol` have no
     effect, since the contrast is measured from the image.
+
+    The default `method` is Fusion. With negative pixels it is Diffusion: they mostly serve to split
+    touching objects of one colour, which takes distance and not appearance.
     """
     image = _as_picture(numbers(data, "the data"), channel_axis)
     marks = whole_numbers(plane(labels, "the labels"), "the labels", -MAX_INT, MAX_INT)
@@ -51,6 +53,7 @@ def random_walker(
         numbered[is_seed] = ranks + 1
         seeds = Seeds(marks.shape)
         seeds.add_raster(numbered)
+        method = method or ("diffusion" if is_inactive.any() else "fusion")
         result = Segmenter(image, method, threads=threads).run(seeds)
         found = result.labels
         planes = [result.probability(i + 1) for i in range(len(ids) if return_full_prob else 0)]

@@ -132,14 +132,14 @@ def segment(
 
 
 def _add_marks(seeds: Seeds, label: int, marks: Any, name: str, radius: float | None) -> None:
-    if not isinstance(marks, list | tuple):
-        marks = numbers(marks, name)
+    if not isinstance(marks, list | tuple):  # A list's strokes may differ in length.
+        marks = np.atleast_1d(numbers(marks, name))
         if marks.dtype == bool or (marks.shape == seeds.shape and marks.shape[1] != 2):
             other = FOREGROUND - label
             seeds.add_raster(np.where(marks, np.uint8(label), np.uint8(other)), unmarked=other)
             return
-    is_one_point = np.isscalar(marks[0]) if np.iterable(marks) and len(marks) else False
-    for mark in [marks] if is_one_point or not np.iterable(marks) else marks:
+    is_one_point = len(marks) > 0 and np.isscalar(marks[0])
+    for mark in [marks] if is_one_point else marks:
         points = to_points(mark, name)
         if len(points) == 1 and radius is None:
             seeds.add_click(label, points)

@@ -1,0 +1,97 @@
+"""Outputs, superpixels and cuts, against other libraries and brute force."""
+
+import itertools
+
+import numpy as np
+import pycocotools.mask
+import pytest
+import skimage.measure
+
+import strokecut
+from scenes import disc, painted
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_shapes_hold_exactly_the_mask(seed):
+    mask = np.random.default_rng(seed).random((17, 23)) < 0.6
+    expected = pycocotools.mask.encode(np.asfortranarray(mask))
+    assert strokecut.run_lengths(mask) == {"size": [17, 23], "counts": expected["counts"].decode()}
+
+    centres = np.argwhere(np.ones_like(mask))[:, ::-1] + 0.5
+    inside = np.zeros(mask.size, bool)
+    for outer, holes in strokecut.outlines(mask):
+        for ring in (outer, *holes):
+            inside ^= skimage.measure.points_in_poly(centres, ring)
+    assert np.array_equal(inside.reshape(mask.shape), mask)
+
+
+@pytest.mark.parametrize(("dtype", "opaque"), [("u1", 255), ("u2", 65535), ("f4", 1)])
+def test_a_matte_has_the_images_type(dtype, opaque):
+    matte = strokecut.alpha_matte(painted(disc()).astype(dtype), disc(), band=7)
+    assert matte.dtype == dtype
+    assert np.array_equal(matte > opaque / 2, disc())
+
+
+def test_superpixels_are_connected_and_follow_the_edge():
+    regions = strokecut.slic(painted(disc()), 60)
+    count = regions.max() + 1
+    assert 40 < count < 90
+    assert skimage.measure.label(regions + 1, connectivity=1).max() == count
+    shares = np.bincount(regions.ravel(), disc().ravel()) / np.bincount(regions.ravel())
+    assert ((shares > 0.5)[regions] == disc()).mean() > 0.99
+
+
+def cheapest(edges, weights, preference, fixed):
+    """Of the labellings with the least cost, the one with the fewest ones."""
+    labels = np.array(list(itertools.product((0, 1), repeat=len(preference))))
+    labels = labels[((fixed < 0) | (labels == fixed)).all(axis=1)]
+    first, second = labels[:, edges[:, 0]], labels[:, edges[:, 1]]
+    costs = (first > second) @ weights[:, 0] + (first < second) @ weights[:, 1]
+    return labels[np.lexsort((labels.sum(axis=1), costs - labels @ preference))[0]]
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("directions", [2, 4])
+def test_cuts_against_brute_force(seed, directions):
+    rng = np.random.default_rng(seed)
+    preference, fixed = rng.integers(-9, 10, (3, 4)), rng.choice([-1] * 6 + [0, 1], (3, 4))
+    grid, edges, weights = np.zeros((directions, 3, 4)), [], []
+    for d, y, x in np.ndindex(grid.shape):
+        dx, dy = [(1, 0), (0, 1), (1, 1), (-1, 1)][d]
+        if 0 <= x + dx < 4 and y + dy < 3:
+            grid[d, y, x] = rng.integers(0, 4)
+            edges.append((4 * y + x, 4 * (y + dy) + x + dx))
+            weights.append(grid[d, y, x])
+    edges, unary = np.array(edges), (preference.ravel(), fixed.ravel())
+
+    expected = cheapest(edges, np.c_[weights, weights], *unary)
+    assert np.array_equal(strokecut.grid_cut(grid, preference, fixed).ravel(), expected)
+    assert np.array_equal(strokecut.graph_cut(edges, weights, *unary), expected)
+    directed = rng.integers(0, 6, edges.shape)
+    expected = cheapest(edges, directed, *unary)
+    assert np.array_equal(strokecut.graph_cut(edges, directed, *unary), expected)
+
+
+def test_a_graph_without_edges():
+    assert strokecut.graph_cut([], [], [1, -1]).tolist() == [True, False]
+    assert strokecut.graph_cut([], [], []).tolist() == []
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: strokecut.graph_cut([(0, 2)], [1], [1, 1]), "node"),
+        (lambda: strokecut.graph_cut([(0, 1)], [1, 2], [1, 1]), "for each edge"),
+        (lambda: strokecut.graph_cut([(0, 1)], [-1], [1, 1]), "weight"),
+        (lambda: strokecut.grid_cut(np.ones((2, 3, 3)), np.ones((3, 3))), "leaves the image"),
+        (lambda: strokecut.grid_cut(np.zeros((2, 3, 4)), np.ones((3, 3))), "4x3"),
+        (lambda: strokecut.grid_cut(np.zeros((0, 3, 3)), np.ones((3, 3))), "two or four"),
+        (lambda: strokecut.slic(np.full((9, 9), np.nan)), "NaN"),
+        (lambda: strokecut.slic(np.eye(9), 0), "count"),
+        (lambda: strokecut.cut_out(np.eye(9), np.eye(8)), "8x8 but the image is 9x9"),
+        (lambda: strokecut.outlines(np.full((9, 9), 0.3)), "threshold"),
+    ],
+)
+def test_bad_input(call, words):
+    with pytest.raises(ValueError, match=words):
+        call()
