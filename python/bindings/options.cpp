@@ -4,6 +4,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
+#include <cmath>
 #include <sstream>
 
 #include "conversions.hpp"
@@ -129,6 +130,8 @@ void from_python(const std::string& path, nb::handle given, T& value) {
     }
   } else if (!nb::try_cast(given, value)) {
     refuse_value(path, given, to_python(value));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    require(!std::isnan(value), ("the option " + path + " cannot be NaN").c_str());
   }
 }
 

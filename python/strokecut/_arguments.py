@@ -8,11 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import MAX_ID, numbers
+from ._arrays import MAX_ID, MAX_INT, numbers
 
 Box: TypeAlias = tuple[int, int, int, int]
 
-MAX_INT = 2**31 - 1
 _FARTHEST = 2**29  # Sums of such coordinates fit an int. The library has its own, lower limit.
 _ROUNDING = 1e-6  # 0.1 + 2.9 may come to a hair above 3.
 

@@ -16,6 +16,7 @@ class PillowImage(Protocol):
 ImageLike: TypeAlias = ArrayLike | PillowImage
 
 MAX_ID = 65535
+MAX_INT = 2**31 - 1
 
 
 def numbers(given: ImageLike, name: str) -> NDArray[Any]:
@@ -50,7 +51,7 @@ def plane(given: ImageLike, name: str) -> NDArray[Any]:
         array = array[..., 0]
     if array.ndim != 2:
         raise ValueError(f"{name} must have the shape (rows, columns), not {array.shape}")
-    _core.check_image_size(array.shape[1], array.shape[0])
+    _check_size(array)
     return array
 
 
@@ -88,7 +89,7 @@ def to_image(given: ImageLike, bgr: bool = False, *, keep: bool = False) -> _cor
             "the image must have the shape (rows, columns), or (rows, columns, channels) with "
             f"1 to 4 channels, not {array.shape}"
         )
-    _core.check_image_size(array.shape[1], array.shape[0])
+    _check_size(array)
     if array.shape[2] == 3 and array.strides[2] < 0:  # As in `picture[..., ::-1]`.
         array, bgr = array[..., ::-1], not bgr
     array = _in_library_type(array)
@@ -97,6 +98,11 @@ def to_image(given: ImageLike, bgr: bool = False, *, keep: bool = False) -> _cor
         array = array.copy()
     image = _core.Image(array, bool(bgr))
     return image.copy() if keep and np.may_share_memory(array, original) else image
+
+
+def _check_size(array: NDArray[Any]) -> None:
+    rows, columns = (min(length, MAX_INT) for length in array.shape[:2])
+    _core.check_image_size(columns, rows)
 
 
 def _in_plain_mode(image: Any) -> Any:

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import MAX_INT, integer, real, thread_count
-from ._arrays import ImageLike, numbers, packed, plane, to_image, whole_numbers
+from ._arguments import integer, real, thread_count
+from ._arrays import MAX_INT, ImageLike, numbers, packed, plane, to_image, whole_numbers
 
 _FREE = 255
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import MAX_INT, integer
-from ._arrays import numbers, plane, whole_numbers
+from ._arguments import integer
+from ._arrays import MAX_INT, numbers, plane, whole_numbers
 from ._seeds import Seeds
 from ._segmenter import Segmenter
 

@@ -127,8 +127,8 @@ def segment(
     result = Result(segmenter.solve(seeds._native, None, None))
     if labels is None or labels.dtype == bool:
         return result._writable_mask()
-    fits_every_id = np.promote_types(labels.dtype, np.min_scalar_type(result.ids[-1]))
-    return result._native.labels().astype(fits_every_id, copy=False)
+    dtype = np.promote_types(labels.dtype, np.uint8) if FOREGROUND in result.ids else labels.dtype
+    return result._native.labels().astype(dtype, copy=False)
 
 
 def _add_marks(seeds: Seeds, label: int, marks: Any, name: str, radius: float | None) -> None:

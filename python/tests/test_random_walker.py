@@ -37,7 +37,7 @@ def test_the_signature_begins_as_scikit_images():
     assert described == [(each.name, each.kind, each.default) for each in theirs]
 
 
-@pytest.mark.parametrize("labels", [marks(), marks(70_000, 3), marks(dtype=np.uint8), marks(4, 4)])
+@pytest.mark.parametrize("labels", [marks(), marks(70_000, 3), marks(dtype=np.uint8)])
 @pytest.mark.parametrize("return_full_prob", [False, True])
 def test_ids_and_probabilities(labels, return_full_prob):
     assert_agree(GREY, labels, mode="bf", return_full_prob=return_full_prob)
@@ -60,6 +60,11 @@ def test_negative_labels_split_touching_discs():
     labels = np.where(discs, 0, -1)
     labels[30, 35], labels[30, 65] = 1, 2
     assert_agree(discs, labels, mode="bf")
+
+
+def test_one_label_takes_everything():
+    assert (strokecut.random_walker(GREY, marks(4, 4)) == 1).all()
+    assert_agree(GREY, marks(4, 4), mode="bf", return_full_prob=True)
 
 
 def test_without_a_copy_the_labels_are_overwritten():
