@@ -15,6 +15,7 @@
 #include "strokecut/methods/nc_cut.hpp"
 #include "strokecut/output/overlay.hpp"
 #include "strokecut/segmenter.hpp"
+#include "strokecut/superpixel/region_statistics.hpp"
 
 namespace sc = strokecut;
 

@@ -8,6 +8,7 @@
 
 #include "strokecut/methods/cut/correct_locally.hpp"
 #include "strokecut/methods/cut/iterated_cut.hpp"
+#include "strokecut/superpixel/region_statistics.hpp"
 
 namespace strokecut {
 

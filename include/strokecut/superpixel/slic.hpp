@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,17 +19,6 @@
 #include "strokecut/superpixel/superpixels.hpp"
 
 namespace strokecut {
-
-struct SlicOptions {
-  /// About this many superpixels, and never more than pixels.
-  int count = 500;
-  /// The colour difference that weighs as much as one grid step: more gives squarer superpixels,
-  /// less follows edges more closely. For to_lab()'s colours, 0.12 is the usual 12. None is SLICO,
-  /// where each cluster takes the largest colour difference within it.
-  std::optional<float> compactness = {};
-  /// Passes over the image. Little changes after the fifth.
-  int iterations = 5;
-};
 
 namespace detail {
 

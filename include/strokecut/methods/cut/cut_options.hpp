@@ -6,7 +6,7 @@
 #include "strokecut/clustering/gaussian_mixture.hpp"
 #include "strokecut/core/limits.hpp"
 #include "strokecut/method.hpp"
-#include "strokecut/superpixel/slic.hpp"
+#include "strokecut/superpixel/superpixels.hpp"
 
 namespace strokecut {
 namespace detail {

@@ -10,6 +10,7 @@
 
 #include "strokecut/maxflow/graph_cut.hpp"
 #include "strokecut/methods/cut/pixel_graph.hpp"
+#include "strokecut/superpixel/region_statistics.hpp"
 
 namespace strokecut::detail {
 
