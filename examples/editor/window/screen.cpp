@@ -1,13 +1,13 @@
 #include "editor/window/screen.hpp"
 
-#include <backends/imgui_impl_sdl.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <filesystem>
 #include <stdexcept>
 #include <string_view>
+
+#include "editor/window/sdl_backend.hpp"
 
 namespace strokecut::editor {
 namespace {
@@ -86,7 +86,7 @@ Screen::Screen(std::optional<float> scale) : scale_(scale.value_or(desktop_scale
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
   set_style(scale_);
-  ImGui_ImplSDL2_InitForSDLRenderer(window_.get());
+  start_backend(window_.get(), renderer_.get());
 }
 
 Screen::~Screen() {
@@ -118,7 +118,7 @@ void Screen::load_font() {
   check_sdl(font_ != nullptr);
   SDL_UpdateTexture(font_.get(), nullptr, pixels, 4 * size.width);
   SDL_SetTextureBlendMode(font_.get(), SDL_BLENDMODE_BLEND);
-  io.Fonts->SetTexID(font_.get());
+  io.Fonts->SetTexID(id_of(font_.get()));
 }
 
 void Screen::begin_frame() {
@@ -137,7 +137,7 @@ void Screen::begin_frame() {
   // The back end asks for the desktop's pointer, which under X11 can lag behind the events.
   if (Point pointer; SDL_GetMouseFocus() == window_.get()) {
     SDL_GetMouseState(&pointer.x, &pointer.y);
-    ImGui::GetIO().MousePos = {static_cast<float>(pointer.x), static_cast<float>(pointer.y)};
+    place_pointer(static_cast<float>(pointer.x), static_cast<float>(pointer.y));
   }
   ImGui::NewFrame();
 }
@@ -153,6 +153,8 @@ void Screen::upload(const Plane<Pixel>& picture) {
   SDL_UpdateTexture(picture_.get(), nullptr, picture.data(), 4 * picture.width());
 }
 
+ImTextureID Screen::picture() const { return id_of(picture_.get()); }
+
 void Screen::end_frame() {
   ImGui::Render();
   SDL_RenderSetScale(renderer_.get(), density_, density_);
@@ -167,7 +169,7 @@ void Screen::end_frame() {
   SDL_RenderPresent(renderer_.get());
 }
 
-/// Debian's build of ImGui lacks the back end for SDL's renderer, which comes down to this.
+/// Debian 12's build of ImGui lacks the back end for SDL's renderer, which comes down to this.
 void Screen::draw(const ImDrawList& list) {
   constexpr int stride = sizeof(ImDrawVert);
   for (const ImDrawCmd& command : list.CmdBuffer) {
@@ -179,12 +181,12 @@ void Screen::draw(const ImDrawList& list) {
     }
     const ImDrawVert* vertices = list.VtxBuffer.Data + command.VtxOffset;
     SDL_RenderSetClipRect(renderer_.get(), &clip);
-    SDL_RenderGeometryRaw(
-        renderer_.get(), static_cast<SDL_Texture*>(command.GetTexID()), &vertices->pos.x, stride,
-        reinterpret_cast<const SDL_Color*>(&vertices->col), stride, &vertices->uv.x, stride,
-        list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
-        list.IdxBuffer.Data + command.IdxOffset, static_cast<int>(command.ElemCount),
-        sizeof(ImDrawIdx));
+    SDL_RenderGeometryRaw(renderer_.get(), texture_of(command.GetTexID()), &vertices->pos.x, stride,
+                          reinterpret_cast<const SDL_Color*>(&vertices->col), stride,
+                          &vertices->uv.x, stride,
+                          list.VtxBuffer.Size - static_cast<int>(command.VtxOffset),
+                          list.IdxBuffer.Data + command.IdxOffset,
+                          static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));
   }
 }
 

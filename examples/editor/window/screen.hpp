@@ -27,7 +27,7 @@ class Screen {
   void upload(const Plane<Pixel>& picture);
 
   /// The picture that was uploaded last.
-  [[nodiscard]] ImTextureID picture() const { return picture_.get(); }
+  [[nodiscard]] ImTextureID picture() const;
   /// Pixels to a point.
   [[nodiscard]] float density() const { return density_; }
   [[nodiscard]] float scale() const { return scale_; }

@@ -1,11 +1,10 @@
 #include "editor/window/window.hpp"
 
-#include <backends/imgui_impl_sdl.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "editor/window/guides.hpp"
+#include "editor/window/sdl_backend.hpp"
 
 namespace strokecut::editor {
 namespace {
