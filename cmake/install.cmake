@@ -33,6 +33,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev (>= 3.4)")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libstb-dev, libpng-dev, libexif-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+      "libstb-dev, libpng-dev, libexif-dev, libjpeg-dev, libtiff-dev, libwebp-dev")
   include(CPack)
 endif()

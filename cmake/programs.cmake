@@ -13,4 +13,7 @@ function(strokecut_configure_program target)
   # One translation unit for each program: the headers are then compiled, and linted, once.
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # The source of strokecut::io is slow to compile, and seldom changes.
+  set_source_files_properties(${STROKECUT_INCLUDE_DIR}/strokecut/io/stb_decoder.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

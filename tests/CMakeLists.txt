@@ -45,9 +45,14 @@ endif()
 
 strokecut_add_tests(output FOLDERS output metrics)
 
-find_package(JPEG QUIET)  # Makes the files that these tests read.
-if(TARGET strokecut_common AND JPEG_FOUND)
-  strokecut_add_tests(io FOLDERS io common accuracy LIBRARIES strokecut_common JPEG::JPEG)
+if(TARGET strokecut_common AND "JPEG" IN_LIST STROKECUT_CODECS)
+  find_package(JPEG REQUIRED)  # The codecs also make the files that these tests read.
+  list(TRANSFORM STROKECUT_CODECS PREPEND io/ OUTPUT_VARIABLE codec_folders)
+  string(TOLOWER "${codec_folders}" codec_folders)
+  strokecut_add_tests(io FOLDERS io ${codec_folders} common accuracy
+    LIBRARIES strokecut_common JPEG::JPEG)
+  get_target_property(codec_headers strokecut::io INTERFACE_INCLUDE_DIRECTORIES)
+  target_include_directories(test_io SYSTEM PRIVATE ${codec_headers})
   target_compile_definitions(test_io PRIVATE
     STROKECUT_TEST_PHOTOS="${CMAKE_CURRENT_SOURCE_DIR}/accuracy/photos")
   strokecut_add_tests(cli FOLDERS cli LIBRARIES strokecut_common JPEG::JPEG)
@@ -55,7 +60,7 @@ if(TARGET strokecut_common AND JPEG_FOUND)
   target_compile_definitions(test_cli PRIVATE STROKECUT_PROGRAM_FOLDER="${PROJECT_BINARY_DIR}"
     STROKECUT_RELEASED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/released")
 else()
-  message(STATUS "Not testing files or the command: that needs the examples and libjpeg")
+  message(STATUS "Not testing files or the command: that needs the examples and libjpeg-turbo")
 endif()
 
 # Compiled so that it cannot rot. With STROKECUT_FUZZ, which .ci/fuzz sets, it is linked too.

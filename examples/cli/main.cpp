@@ -133,10 +133,10 @@ void add_prompts(CLI::App& app, PromptText& prompt) {
 
 CLI::App* add_segment(CLI::App& root, SegmentCommand& command) {
   CLI::App& app = *root.add_subcommand("segment", "Cut an object out of one picture");
-  add_path(app, "image", command.image, "JPEG, PNG, BMP, TGA or PNM")->required();
+  add_path(app, "image", command.image, "JPEG, PNG, TIFF, WebP, GIF, BMP, TGA or PNM")->required();
   app.footer("For example: strokecut segment cup.jpg --box 40,20,300,280 -o mask.png");
   add_prompts(app, command.prompt);
-  add_path(app, "-o,--output", command.mask, "The mask, as a grey PNG of the ids")
+  add_path(app, "-o,--output", command.mask, "The mask, with the ids as greys: .png, .tif or .webp")
       ->group("Outputs");
   for (const OutputKind& kind : output_kinds()) {
     add_path(app, "--" + std::string(kind.name), command.outputs[kind.name],

@@ -1,4 +1,6 @@
 #include <iostream>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "cli/commands.hpp"
@@ -18,12 +20,14 @@ namespace fs = std::filesystem;
 /// Refuses, before anything is written, whatever can be foreseen to fail or to do harm.
 /// `labels` stand for the result's, which some names depend on.
 void check_outputs(const SegmentCommand& command, const LabelMap& labels) {
-  std::vector<fs::path> files = {command.mask};
+  std::vector<std::pair<fs::path, std::optional<ImageContent>>> files = {
+      {command.mask, ImageContent::mask}};
   for (const OutputKind& kind : output_kinds()) {
-    const std::vector<fs::path> more = output_files(kind, command.outputs.at(kind.name), labels);
-    files.insert(files.end(), more.begin(), more.end());
+    for (const fs::path& file : output_files(kind, command.outputs.at(kind.name), labels)) {
+      files.emplace_back(file, kind.content);
+    }
   }
-  std::erase(files, fs::path());
+  std::erase_if(files, [](const auto& output) { return output.first.empty(); });
   require(!files.empty(), "there is no output: add -o MASK.png");
 
   ProtectedFiles inputs;
@@ -33,8 +37,8 @@ void check_outputs(const SegmentCommand& command, const LabelMap& labels) {
     inputs.add(file);
   }
   std::set<fs::path> taken;
-  for (const fs::path& file : files) {
-    check_writable(file);
+  for (const auto& [file, content] : files) {
+    check_writable(file, content);
     inputs.check(file);
     if (!taken.insert(resolved(file)).second) {
       throw Error("cannot write " + file.string() + ": it is named for two outputs");

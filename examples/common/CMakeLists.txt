@@ -9,12 +9,6 @@ add_library(strokecut_common STATIC ${sources})
 strokecut_configure_program(strokecut_common)
 target_include_directories(strokecut_common PUBLIC ${PROJECT_SOURCE_DIR}/examples)
 
-# Linking strokecut::io privately compiles stb here once, not again in each program.
+# Linking strokecut::io privately compiles its source here once, not again in each program.
 target_link_libraries(strokecut_common
   PUBLIC strokecut::compiled nlohmann_json::nlohmann_json PRIVATE strokecut::io)
-target_include_directories(strokecut_common SYSTEM INTERFACE
-  ${STROKECUT_STB_INCLUDE_DIR} ${STROKECUT_EXIF_INCLUDE_DIR} ${PNG_INCLUDE_DIRS})
-
-# This is slow to compile, and seldom changes.
-get_target_property(stb_source strokecut::io INTERFACE_SOURCES)
-set_source_files_properties(${stb_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

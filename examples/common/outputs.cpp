@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <string>
 
 #include "common/annotations.hpp"
 #include "common/paths.hpp"
-#include "common/text.hpp"
-#include "strokecut/io/save.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/overlay.hpp"
 #include "strokecut/output/probability_image.hpp"
@@ -79,12 +76,15 @@ std::vector<PlannedFile> plan_files(const OutputKind& kind, const std::filesyste
 
 std::span<const OutputKind> output_kinds() {
   static constexpr std::array<OutputKind, 6> kinds = {{
-      {"probability", ".png", "The object's probability, as a 16-bit PNG", true, write_probability},
-      {"alpha", ".png", "A soft alpha matte", true, write_alpha},
-      {"cutout", ".png", "The object on transparency", true, write_cutout},
-      {"overlay", ".png", "The mask drawn over the image", false, write_overlay},
-      {"coco", ".json", "COCO annotations with run lengths", false, write_coco},
-      {"labelme", ".json", "LabelMe polygons", false, write_labelme},
+      {"probability", ".png", "The object's probability, in 16 bits", ImageContent::mask, true,
+       write_probability},
+      {"alpha", ".png", "A soft alpha matte", ImageContent::mask, true, write_alpha},
+      {"cutout", ".png", "The object on transparency", ImageContent::transparent, true,
+       write_cutout},
+      {"overlay", ".png", "The mask drawn over the image", ImageContent::opaque, false,
+       write_overlay},
+      {"coco", ".json", "COCO annotations with run lengths", {}, false, write_coco},
+      {"labelme", ".json", "LabelMe polygons", {}, false, write_labelme},
   }};
   return kinds;
 }
@@ -99,11 +99,9 @@ std::vector<std::filesystem::path> output_files(const OutputKind& kind,
   return paths;
 }
 
-void check_writable(const std::filesystem::path& file) {
-  const std::set<std::string> other_formats = {".jpg", ".jpeg", ".bmp", ".tga",  ".pgm", ".ppm",
-                                               ".pnm", ".gif",  ".tif", ".tiff", ".webp"};
-  if (other_formats.contains(lower_case(file.extension().string()))) {
-    throw Error("cannot write " + file.string() + ": images are written as PNG, so name it .png");
+void check_writable(const std::filesystem::path& file, std::optional<ImageContent> content) {
+  if (content) {
+    check_format(file, *content);
   }
   OutputFile::check(file);
 }

@@ -10,8 +10,7 @@ namespace {
 
 std::map<Label, Spans> wrong_pixels_by_truth(const Case& scored, const LabelMap& mask) {
   std::map<Label, Spans> wrong;
-  for (const Span& span :
-       spans_of(scored.truth, scored.own_ids ? std::nullopt : std::optional(mixed))) {
+  for (const Span& span : spans_of(scored.truth, scored.unscored())) {
     for (const Run run : runs_of(mask.indices().row(span.y), span.begin, span.end)) {
       if (mask.ids()[run.value] != span.label) {
         wrong[span.label].push_back({span.y, run.begin, run.end, span.label});

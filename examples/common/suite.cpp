@@ -8,14 +8,26 @@
 namespace strokecut::app {
 static_assert(mixed == trimap_unknown);
 
+std::optional<Label> Case::unscored() const {
+  constexpr Label void_id = 255;
+  if (!own_ids) {
+    return mixed;
+  }
+  const bool is_prompted = std::any_of(seeds.marked().begin(), seeds.marked().end(),
+                                       [](const Span& span) { return span.label == void_id; });
+  return is_prompted ? std::nullopt : std::optional(void_id);
+}
+
 Overlap Case::overlap(const LabelMap& mask) const {
   const Overlap all(mask, truth);
-  return own_ids ? all : all.ignoring(mixed);
+  const auto skipped = unscored();
+  return skipped ? all.ignoring(*skipped) : all;
 }
 
 LabelMap Case::hard_truth() const {
   LabelMap hard = truth;
-  if (const auto band = truth.index_of(mixed); band && !own_ids) {
+  const auto skipped = unscored();
+  if (const auto band = skipped ? truth.index_of(*skipped) : std::nullopt) {
     std::replace(hard.indices().begin(), hard.indices().end(), *band, hard.add_id(background));
   }
   return hard;
@@ -39,7 +51,7 @@ Case load_case(const Job& job, const PromptOptions& options) {
   Image image = load_image(job.image);
   Seeds seeds = load_prompt(job.prompt, image, options).seeds;
   const bool own_ids = !job.prompt.labels.empty();
-  LabelMap truth = own_ids ? load_labels(job.truth) : load_trimap(job.truth);
+  LabelMap truth = own_ids ? load_labels(job.truth) : load_truth(job.truth);
   if (!own_ids && !truth.index_of(foreground)) {
     throw Error("the truth " + job.truth.string() + " has no object: mark it with the grey 255");
   }
@@ -54,10 +66,10 @@ Scores score(const Case& scored, const LabelMap& mask) {
       without(region ? region->spans() : spans_of(Rect::of(mask.size()), background),
               scored.seeds.marked());
   const Overlap open(mask, scored.truth, unmarked_pixels);
-  // Mixed pixels are never wrong, but they count among the unmarked.
-  const double wrong = open.count([&](Label found, Label truth) {
-    return found != truth && (scored.own_ids || truth != mixed);
-  });
+  const auto skipped = scored.unscored();
+  // Unscored pixels are never wrong, but they count among the unmarked.
+  const double wrong =
+      open.count([&](Label found, Label truth) { return found != truth && truth != skipped; });
   return {scored.own_ids ? mean_iou(all) : iou(all), mean_iou(all),
           100 * wrong / larger(open.total(), 1.0), mean_dice(all)};
 }

@@ -3,6 +3,7 @@
 // Cases with a known truth, and their scores.
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,12 @@ struct Case {
   LabelMap truth;  ///< `foreground`, `background` and `mixed`, unless `own_ids`.
   bool own_ids;    ///< The prompt is a file of labels, and the truth holds their ids.
 
+  /// The truth's id for pixels that are not scored: `mixed`, or with own ids VOC's void, 255,
+  /// unless the prompt has that label.
+  [[nodiscard]] std::optional<Label> unscored() const;
   /// A mask against the truth, over the pixels that are scored.
   [[nodiscard]] Overlap overlap(const LabelMap& mask) const;
-  /// The truth with its mixed pixels as background, so that they make no second boundary.
+  /// The truth with its unscored pixels as background, so that they make no second boundary.
   [[nodiscard]] LabelMap hard_truth() const;
 };
 

@@ -124,7 +124,6 @@ void Editor::start_saving() {
        step = sheet_->document.step()](const Progress&) -> Worker::Finish {
         files.protect_image_from(files.mask);
         files.protect_image_from(files.seeds());
-        app::check_writable(files.mask);
         save_mask(files.mask, step->solution->result().labels);
         app::save_seeds(files.seeds(), {step->seeds, step->method});
         return [this, files, step] {
@@ -136,20 +135,34 @@ void Editor::start_saving() {
 }
 
 void Editor::export_output(const app::OutputKind& kind) {
-  const auto start = [this, kind] {
-    message_ = {"Exporting..."};
-    start_on_disk([this, kind, files = sheet_->files, image = sheet_->image,
-                   mask = sheet_->document.mask()](const Progress&) -> Worker::Finish {
-      const std::filesystem::path path = files.output(kind);
-      files.protect_image_from(path);
-      app::write_output(kind, path,
-                        {image, files.image, mask->result(), {Executor::with_threads(0)}});
-      return [this, path] { message_ = {"Exported " + path.string()}; };
-    });
-  };
   if (editable()) {
-    enqueue({start});
+    enqueue({[this, kind] { start_exporting(kind, false); }});
   }
+}
+
+void Editor::start_exporting(const app::OutputKind& kind, bool may_replace) {
+  export_ = kind;
+  const std::filesystem::path path = export_path();
+  sheet_->files.protect_image_from(path);
+  std::error_code absent;
+  const auto date = std::filesystem::last_write_time(path, absent);
+  const auto own = sheet_->exported.find(path);
+  if (!absent && !may_replace && (own == sheet_->exported.end() || own->second != date)) {
+    sheet_->tools.cancel();
+    question_ = Question::replace_export;
+    return;
+  }
+  message_ = {"Exporting..."};
+  start_on_disk([this, kind, path, files = sheet_->files, image = sheet_->image,
+                 mask = sheet_->document.mask()](const Progress&) -> Worker::Finish {
+    app::write_output(kind, path,
+                      {image, files.image, mask->result(), {Executor::with_threads(0)}});
+    std::error_code ignored;
+    return [this, path, written = std::filesystem::last_write_time(path, ignored)] {
+      sheet_->exported[path] = written;
+      message_ = {"Exported " + path.string()};
+    };
+  });
 }
 
 void Editor::quit() {
@@ -165,9 +178,12 @@ void Editor::answer(Answer answer) {
   } else if (question_ == Question::where_to_save && answer == Answer::save) {
     move_mask_to(typed_path_);
   }
+  const bool is_export = question_ == Question::replace_export;
   question_.reset();
   if (answer == Answer::cancel) {
     tasks_.clear();
+  } else if (is_export) {
+    tasks_.push_front({[this] { start_exporting(export_, true); }});
   } else if (answer == Answer::save) {
     tasks_.push_front({[this] { start_saving(); }});
   } else {

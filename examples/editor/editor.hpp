@@ -3,6 +3,7 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,9 +27,11 @@ struct Sheet {
   Document document;
   Tools tools;
   bool would_replace_unread_work;  ///< Its files hold something that it did not load.
+  /// The files that an export may replace without asking, as long as they have these dates.
+  std::map<std::filesystem::path, std::filesystem::file_time_type> exported;
 };
 
-enum class Question { save_before_leaving, replace_unread_work, where_to_save };
+enum class Question { save_before_leaving, replace_unread_work, replace_export, where_to_save };
 enum class Answer { save, discard, cancel };
 
 struct Message {
@@ -77,6 +80,8 @@ class Editor {
   [[nodiscard]] bool shows_marks() const { return shows_marks_; }
   [[nodiscard]] std::optional<Question> question() const { return question_; }
   [[nodiscard]] std::string& typed_path() { return typed_path_; }
+  /// The file that Question::replace_export is about.
+  [[nodiscard]] std::filesystem::path export_path() const { return sheet_->files.output(export_); }
   [[nodiscard]] const Message& message() const { return message_; }
   [[nodiscard]] bool in_folder() const { return !folder_.empty(); }
   /// Such as `cat.jpg* (2 of 9)`, with the star for unsaved work.
@@ -101,6 +106,7 @@ class Editor {
   void start_opening(const Files& files, bool from_folder);
   void show(const Files& files, Loaded loaded);
   void start_saving();
+  void start_exporting(const app::OutputKind& kind, bool may_replace);
   void move_mask_to(const std::filesystem::path& path);
 
   std::function<void()> wake_;
@@ -113,6 +119,7 @@ class Editor {
   Message message_;
   std::optional<Question> question_;
   std::string typed_path_;
+  app::OutputKind export_ = {};  ///< The latest that was asked for.
   std::deque<Task> tasks_;
   bool opening_ = false;
   bool finished_ = false;

@@ -22,8 +22,9 @@ fs::path beside(fs::path mask, const std::string& ending) {
 }
 
 bool is_source_image(const fs::path& path) {
-  const std::set<std::string> extensions = {".jpg", ".jpeg", ".png", ".bmp", ".tga",
-                                            ".pnm", ".pbm",  ".pgm", ".ppm"};
+  const std::set<std::string> extensions = {".jpg",  ".jpeg", ".png", ".tif", ".tiff",
+                                            ".webp", ".gif",  ".bmp", ".tga", ".pnm",
+                                            ".pbm",  ".pgm",  ".ppm"};
   const auto is_image = [&](const fs::path& name) {
     return extensions.contains(app::lower_case(name.extension().string()));
   };
@@ -77,7 +78,8 @@ std::vector<fs::path> images_in(const fs::path& folder) {
     }
   }
   if (images.empty()) {
-    throw Error("there is no JPEG, PNG, BMP, TGA or PNM image in " + folder.string());
+    throw Error("there is no JPEG, PNG, TIFF, WebP, GIF, BMP, TGA or PNM image in " +
+                folder.string());
   }
   std::sort(images.begin(), images.end());
   return images;

@@ -18,6 +18,19 @@ TEST_CASE("evaluate gives the means of the masks' scores") {
   CHECK(mentions(here.succeed("evaluate suite.csv --every 2").out, " 0.5\n"));
 }
 
+TEST_CASE("a truth's void border is not scored") {
+  const Workplace here;
+  here.save_labels("voc.png", [](int x, int) -> Label { return x < 44 ? 8 : (x < 50 ? 255 : 0); });
+  here.save_labels("ids.png", [](int x, int) -> Label { return x < 48 ? 8 : 0; });
+  here.save_labels("wide.png", [](int x, int) { return x < 48 ? foreground : background; });
+  here.write("suite.csv",
+             "image,truth,trimap,labels\none.png,voc.png,wide.png,\none.png,voc.png,,ids.png\n");
+  const app::Json both =
+      app::parse_json(here.succeed("evaluate suite.csv --unmarked 255 --json").out);
+  CHECK(both["iou"] == 1);
+  CHECK(both["miou"] == 1);
+}
+
 TEST_CASE("a simulated user corrects the mask") {
   const Workplace here;
   here.write("suite.csv", "image,truth,box\ntwo.png,truth.png,\"4,10,88,52\"\n");

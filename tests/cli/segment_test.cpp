@@ -131,6 +131,16 @@ TEST_CASE("every further output is written, and a name stays text") {
   CHECK(app::parse_json(here.read("labelme.json"))["imagePath"] == "<a href=\"é\">.png");
 }
 
+TEST_CASE("colour outputs are written by their names, with the photo's profile and resolution") {
+  const Workplace here;
+  const Metadata metadata{icc_profile("RGB "), Resolution{254, 254}};
+  save_image(here / "in.jpg", load_image(here / "one.png").with_metadata(metadata));
+  here.succeed("segment in.jpg --box 6,14,44,44 --cutout c.png --overlay o.jpg");
+  CHECK(here.read("o.jpg").starts_with("\xFF\xD8"));
+  CHECK(load_image(here / "c.png").metadata() == metadata);
+  CHECK(load_image(here / "o.jpg").metadata() == metadata);
+}
+
 TEST_CASE("the image may come from a pipe, and the mask go into one") {
   if (!std::filesystem::exists("/dev/fd")) {
     WARN("skipped: pipes have no names without /proc, as in a bare chroot");
@@ -179,7 +189,10 @@ TEST_CASE("bad usage and input get one line and status 2, and nothing is written
   here.check_refused(prompted + "-o m.png --alpha truth.png", "also an input");
   here.check_refused(prompted + "-o m.png --overlay m.png", "two outputs");
   here.check_refused(prompted + "-o m.png --cutout absent/c.png", "no folder absent");
-  here.check_refused(prompted + "-o m.jpg", "PNG");
+  here.check_refused(prompted + "-o m.jpg", "lossy");
+  here.check_refused(prompted + "-o m.png --alpha a.jpg", "lossy");
+  here.check_refused(prompted + "-o m.png --cutout c.jpg", "transparency");
+  here.check_refused(prompted + "-o m.png --overlay o.bmp", ".png, .jpg");
   here.check_refused(prompted + "-o .", "folder");
   CHECK(here.names() == before);
   CHECK(here.read("one.png") == image);

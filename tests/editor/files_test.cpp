@@ -118,6 +118,28 @@ TEST_CASE_METHOD(Bench, "saved work that cannot be read is replaced only when th
   CHECK((scratch.read("discs.png.seeds.json") != "{broken") == agrees);
 }
 
+TEST_CASE_METHOD(Bench, "an export asks before it replaces anything but its own unchanged file") {
+  box_both();
+  const std::string name = "discs.png.probability.png";
+  const auto asks = [&] {
+    editor.export_output(app::output_kinds().front());
+    settle();
+    return editor.question() == Question::replace_export;
+  };
+  scratch.write(name, "another program's");
+  REQUIRE(asks());
+  editor.answer(Answer::cancel);
+  REQUIRE(asks());
+  CHECK(scratch.read(name) == "another program's");
+  editor.answer(Answer::save);
+  settle();
+  CHECK(load_image_size(scratch / name) == size);
+  CHECK_FALSE(asks());
+  std::filesystem::last_write_time(
+      scratch / name, std::filesystem::last_write_time(scratch / name) + std::chrono::minutes(1));
+  CHECK(asks());
+}
+
 TEST_CASE_METHOD(Bench, "a folder is stepped through, past bad files and the editor's own") {
   box_both();
   for (const app::OutputKind& kind : app::output_kinds()) {

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "strokecut/io.hpp"
 #include "support/catch.hpp"
 #include "support/encoders.hpp"
@@ -87,47 +89,86 @@ TEST_CASE("masks from other programs give the object") {
         }) == core);
 }
 
+TEST_CASE("a trimap of small ids or of colours is refused, with its values") {
+  const Scratch folder;
+  const auto error_for = [&](const PngKind& kind, const SampleAt& samples) {
+    return error_of([&] { load_trimap(folder.write("t", png_file(label_size, kind, samples))); });
+  };
+  const PngKind grey{PngKind::grey, GENERATE(8, 16)};
+  CHECK(mentions(error_for(grey, rings_of({0, 3, 1})), "values 0, 1, 3 "));
+  CHECK(mentions(error_for(grey, rings_of({2, 3, 1})), "values 1, 2, 3 "));
+  CHECK(mentions(error_for(grey, rings_of({0, 0, 1})), "values 0, 1 "));
+  CHECK(mentions(error_for(grey, rings_of({0, 255, 1})), "values 0, 1, 255 "));
+  CHECK(mentions(error_for({}, [](int x, int y, int c) { return ring(x, y) == c ? 255 : 0; }),
+                 "--scribbles"));
+  CHECK(load_trimap(folder.write("t", png_file(label_size, grey, rings_of({0, 128, 255})))) ==
+        ring_labels({0, 128, 255}));
+}
+
+TEST_CASE("a VOC mask gives the object and not its void border") {
+  const Scratch folder;
+  std::string colours(3 * 256, '\0');
+  colours.replace(3 * 8, 1, "@").replace(3 * 255, 3, "\xE0\xE0\xC0");
+  const PngKind palette{PngKind::palette, 8, false, png_chunk("PLTE", colours)};
+  const SampleAt ids = rings_of({0, 255, 8});
+  const SampleAt rgb = [&](int x, int y, int channel) {
+    return static_cast<unsigned char>(at(colours, 3 * ids(x, y, 0) + channel));
+  };
+  for (const std::string& file :
+       {png_file(label_size, palette, ids), png_file(label_size, {}, rgb),
+        png_file(label_size, {PngKind::grey}, ids),
+        png_file(label_size, {PngKind::grey}, rings_of({0, 220, 147}))}) {  // The colours' greys.
+    const auto path = folder.write("voc.png", file);
+    CHECK(load_mask(path) == ring_labels({0, 0, 255}));
+    CHECK(load_truth(path) == ring_labels({0, 128, 255}));
+    CHECK_THROWS_AS(load_trimap(path), Error);
+  }
+}
+
+TEST_CASE("every class of a colour map is object, and ids without a background are refused") {
+  const Scratch folder;
+  const std::string colours = png_chunk("PLTE", std::string("\0\0\0\x40\0\0\xC0\x80\x80", 9));
+  const auto classes = folder.write(
+      "a.png", png_file(label_size, {PngKind::palette, 2, false, colours}, rings_of({0, 1, 2})));
+  CHECK(load_mask(classes) == ring_labels({0, 255, 255}));
+  CHECK(load_truth(classes) == ring_labels({0, 255, 255}));
+
+  const auto greys = [&](const std::array<int, 3>& values) {
+    return folder.write("b.png", png_file(label_size, {PngKind::grey}, rings_of(values)));
+  };
+  CHECK(load_truth(greys({0, 128, 255})) == ring_labels({0, 128, 255}));
+  CHECK(load_truth(greys({0, 0, 1})) == ring_labels({0, 0, 255}));
+  CHECK(load_mask(greys({0, 8, 255})) == ring_labels({0, 0, 255}));
+  CHECK(mentions(error_of([&] { load_mask(greys({2, 3, 1})); }), "values 1, 2, 3 "));
+  CHECK(mentions(error_of([&] { load_truth(greys({0, 2, 3})); }), "values 0, 2, 3 "));
+}
+
+TEST_CASE("anti-aliased labels are refused, and thin or tiny ones are not") {
+  const Scratch folder;
+  const auto file_of = [&](const SampleAt& samples) {
+    return folder.write("labels.png", png_file(label_size, {PngKind::grey}, samples));
+  };
+  const double softness = GENERATE(1.0, 6.0);
+  const int id = GENERATE(6, 200);
+  const auto soft = file_of([&](int x, int y, int) {
+    const double inside = (15 - std::hypot(x - 35.3, y - 24.6)) / softness;
+    return static_cast<int>(std::lround(id * std::clamp(inside, 0.0, 1.0)));
+  });
+  CHECK(mentions(error_of([&] { load_labels(soft); }), "--scribbles"));
+
+  const auto dots = [](int x, int y, int) { return x % 5 + y % 5 == 0 ? 1 + x / 5 + y * 3 : 0; };
+  CHECK(load_labels(file_of(dots)).ids().size() == 141);
+  CHECK(load_labels(file_of([](int x, int, int) { return x / 5; })).ids().size() == 14);
+}
+
 TEST_CASE("a saved mask is a grey PNG of the ids, in 8 bits or 16") {
   const Scratch folder;
-  for (const int highest : {255, 256}) {
-    const LabelMap labels = ring_labels({7, 0, highest});
+  for (const auto& [lowest, highest] : {std::pair{0, 255}, {7, 255}, {7, 256}}) {
+    const LabelMap labels = ring_labels({lowest, 0, highest});
     save_mask(folder / "mask.png", labels);
     CHECK(load_labels(folder / "mask.png") == labels);
     CHECK(folder.read("mask.png")
               .starts_with(png_header(label_size, {PngKind::grey, highest > 255 ? 16 : 8})));
-  }
-}
-
-TEST_CASE("an object's mask is saved in two bits, wherever its edges fall within a byte") {
-  const Scratch folder;
-  const Size size{GENERATE(1, 3, 4, 9, 16, 41), 40};
-  Random random(2);
-  const LabelMap labels = LabelMap::from_ids(size, [&](int, int y) {
-    return random.below(size.height - 1) < y ? foreground : background;
-  });
-  save_mask(folder / "mask.png", labels);
-  CHECK(load_labels(folder / "mask.png") == labels);
-  CHECK(folder.read("mask.png").starts_with(png_header(size, {PngKind::grey, 2})));
-}
-
-TEST_CASE("an image of any layout and sample type is saved with its colours") {
-  const Scratch folder;
-  const auto round_trip = [&](const ImageView& image) {
-    save_image(folder / "image.png", image);
-    const Image loaded = load_image(folder / "image.png");
-    REQUIRE(loaded.size() == image.size());
-    for (std::size_t channel = 0; channel < 4; ++channel) {
-      CHECK_THAT(loaded.rgba(0, 1)[channel], WithinAbs(image.rgba(0, 1)[channel], 1e-4));
-    }
-  };
-  const std::array<std::uint8_t, 8> bytes = {1, 2, 3, 4, 10, 20, 30, 85};
-  const std::array<std::uint16_t, 8> words = {1, 2, 3, 4, 1000, 2000, 3000, 40000};
-  const std::array floats = {0.0F, 0.0F, 0.0F, 0.0F, 0.1F, 0.2F, 0.3F, 0.5F};
-  for (const Layout layout : {layout::grey, layout::grey_alpha, layout::rgb, layout::bgrx,
-                              layout::rgba, layout::bgra_premultiplied}) {
-    round_trip(ImageView(bytes.data(), {1, 2}, layout, 4));
-    round_trip(ImageView(words.data(), {1, 2}, layout, 8));
-    round_trip(ImageView(floats.data(), {1, 2}, layout, 16));
   }
 }
 

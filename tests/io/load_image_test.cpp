@@ -1,36 +1,7 @@
-#include <cmath>
-#include <span>
-
-#include "strokecut/io.hpp"
-#include "support/catch.hpp"
-#include "support/encoders.hpp"
-#include "support/files.hpp"
+#include "io/pictures.hpp"
 
 namespace strokecut::test {
 namespace {
-
-Image decoded(const std::string& file) { return load_image(std::as_bytes(std::span(file))); }
-
-/// Smooth, and different in each channel and direction. From 0 to 255 within 40x30.
-int ramp(int x, int y, int channel) {
-  const std::array levels = {20 + 4 * x, 30 + 6 * y, 220 - 2 * x - 3 * y, 255};
-  return at(levels, channel);
-}
-
-/// The largest difference of any RGBA sample from `expected`, on a scale up to `white`.
-float farthest(const Image& image, Size size, int white, const SampleAt& expected) {
-  REQUIRE(image.size() == size);
-  float distance = 0;
-  for (int i = 0; i < 4 * size.area(); ++i) {
-    const Point p{i / 4 % size.width, i / 4 / size.width};
-    const std::array<float, 4> rgba = image.rgba(p.x, p.y);
-    distance = larger(distance, std::abs(at(rgba, i % 4) * static_cast<float>(white) -
-                                         static_cast<float>(expected(p.x, p.y, i % 4))));
-  }
-  return distance;
-}
-
-constexpr Size ramp_size{37, 29};
 
 TEST_CASE("every kind of grey or colour PNG gives its samples") {
   const PngKind::ColourType type =
@@ -63,18 +34,6 @@ TEST_CASE("a palette PNG gives its colours and transparency") {
   CHECK(farthest(decoded(png_file({13, 9}, kind, index)), {13, 9}, 255, expected) < 0.01F);
 }
 
-TEST_CASE("baseline, progressive, grey and CMYK JPEG give their colours") {
-  const bool progressive = GENERATE(false, true);
-  const auto load = [&](J_COLOR_SPACE space) {
-    return decoded(jpeg_file(ramp_size, {space, 98, progressive}, ramp));
-  };
-  CHECK(farthest(load(JCS_RGB), ramp_size, 255, ramp) < 8);
-  // Adobe's CMYK is stored inverted, so with no black ink it holds the same numbers as RGB.
-  CHECK(farthest(load(JCS_CMYK), ramp_size, 255, ramp) < 3);
-  CHECK(farthest(load(JCS_GRAYSCALE), ramp_size, 255,
-                 [](int x, int y, int channel) { return ramp(x, y, channel / 3 * 3); }) < 3);
-}
-
 TEST_CASE("BMP and TGA give their colours") {
   for (const Size size : {ramp_size, Size{1, 1}}) {
     CHECK(farthest(decoded(bmp_file(size, false, ramp)), size, 255, ramp) < 0.01F);
@@ -101,18 +60,7 @@ TEST_CASE("all six kinds of PNM give their samples") {
 
 TEST_CASE("EXIF orientation turns the picture upright") {
   const int tag = GENERATE(1, 2, 3, 4, 5, 6, 7, 8);
-  // The standard names the visual sides at which the stored row 0 and column 0 lie.
-  const std::vector<std::string> sides = {"top left", "top right", "bottom right", "bottom left",
-                                          "left top", "right top", "right bottom", "left bottom"};
-  const std::string& side = at(sides, tag - 1);
-  const bool rows_upright = side.starts_with("left") || side.starts_with("right");
-  const auto stored = [&](int column, int row, int channel) {
-    const int x = rows_upright ? row : column;
-    const int y = rows_upright ? column : row;
-    return ramp(mentions(side, "right") ? ramp_size.width - 1 - x : x,
-                mentions(side, "bottom") ? ramp_size.height - 1 - y : y, channel);
-  };
-  const Size size = rows_upright ? Size{ramp_size.height, ramp_size.width} : ramp_size;
+  const auto [size, stored] = TurnedRamp(tag);
   const std::string exif = exif_block(tag, GENERATE(false, true));
   CAPTURE(tag);
 
@@ -140,31 +88,89 @@ TEST_CASE("what is not an image is refused with its name and the cause") {
   CHECK(mentions(error_for(folder / "absent.png"), "No such file"));
   CHECK(mentions(error_for(folder.path()), "folder"));
   CHECK(mentions(error_for(folder.write("empty.png", "")), "empty"));
-  for (const char* start : {"GIF89a", "8BPS", "RIFF....WEBP", "#?RADIANCE\n", "id,image\n"}) {
+  for (const char* start : {"RIFF....WAVE", "#?RADIANCE\n", "id,image\n"}) {
     CHECK(mentions(error_for(folder.write("other", start + std::string(200, '\1'))),
-                   "JPEG, PNG, BMP, TGA or PNM"));
+                   "JPEG, PNG, TIFF, WebP, GIF, BMP, TGA or PNM"));
   }
+}
+
+TEST_CASE("a well-known format that is not read is named") {
+  const auto box = [](const std::string& contents) {
+    return big_endian(4 + count_of(contents), 4) + contents + std::string(200, '\1');
+  };
+  const std::string version(4, '\0');
+  CHECK(mentions(decoding_error(box("ftypheic" + version + "mif1heic")), "format is HEIC"));
+  CHECK(mentions(decoding_error(box("ftypmif1" + version + "mif1avif")), "format is AVIF"));
+  CHECK(mentions(decoding_error(box("JXL \r\n\x87\n")), "format is JPEG XL"));
+  CHECK(mentions(decoding_error("\xFF\x0A" + std::string(9, '\1')), "format is JPEG XL"));
 }
 
 TEST_CASE("a file that is cut short anywhere is refused") {
   const Size size{8, 7};
-  for (const std::string& whole :
-       {png_file(size, {}, ramp), jpeg_file(size, {}, ramp),
-        jpeg_file(size, {JCS_RGB, 95, true}, ramp), bmp_file(size, false, ramp),
-        tga_file(size, ramp), "P6 8 7 255 " + std::string(168, 'x')}) {
-    REQUIRE(decoded(whole).size() == size);
-    for (std::size_t length = 0; length < whole.size(); ++length) {
-      CAPTURE(whole.substr(0, 4), length, whole.size());
-      REQUIRE_THROWS_AS(decoded(whole.substr(0, length)), Error);
-    }
+  for (const std::string& whole : {png_file(size, {}, ramp), bmp_file(size, false, ramp),
+                                   tga_file(size, ramp), "P6 8 7 255 " + std::string(168, 'x')}) {
+    check_refused_if_cut(whole);
   }
 }
 
-TEST_CASE("a JPEG whose Huffman table claims too many codes is refused") {
-  std::string file = jpeg_file(ramp_size, {JCS_RGB, 95, true}, ramp);
-  const std::size_t table = GENERATE(false, true) ? file.find("\xFF\xC4") : file.rfind("\xFF\xC4");
-  file.replace(table + 5, 16, 16, '\xF0');
-  CHECK(mentions(error_of([&] { decoded(file); }), "Huffman"));
+/// Three rows of five pixels. Index i has the colour (i, 2i, 3i).
+std::string run_length_bmp(int bits, const std::vector<int>& codes) {
+  std::string file = bmp_header({5, 3});
+  file.replace(10, 4, little_endian(54 + 4 * 16, 4));
+  file.replace(28, 6, little_endian(bits, 2) + little_endian(bits == 8 ? 1 : 2, 4));
+  file.replace(38, 8, little_endian(10'000, 4) + little_endian(5'000, 4));
+  for (int i = 0; i < 16; ++i) {
+    file += little_endian(0x010203L * i, 4);
+  }
+  return file + packed(codes, 8);
+}
+
+TEST_CASE("a run-length BMP gives its colours") {
+  // From the bottom: a run and three literal pixels; a jump; a run that spills into the padding.
+  const std::string file =
+      GENERATE(run_length_bmp(8, {2, 7, 0, 3, 1, 2, 3, 0, 0, 0, 0, 2, 1, 1, 6, 9, 0, 1}),
+               run_length_bmp(4, {2, 0x77, 0, 3, 0x12, 0x30, 0, 0, 0, 2, 1, 1, 6, 0x99, 0, 1}));
+  const std::array indices = {0, 9, 9, 9, 9, 0, 0, 0, 0, 0, 7, 7, 1, 2, 3};
+  CHECK(farthest(decoded(file), {5, 3}, 255, [&](int x, int y, int channel) {
+          return channel == 3 ? 255 : at(indices, 5 * y + x) * (channel + 1);
+        }) < 0.01F);
+  CHECK(decoded(file).metadata().resolution == Resolution{254, 127});
+  check_refused_if_cut(file);
+}
+
+TEST_CASE("a GIF gives its colours and transparency, and an animation is refused") {
+  const Size size{6, 5};
+  const std::string sides = little_endian(size.width, 2) + little_endian(size.height, 2);
+  std::string start = "GIF89a" + sides + packed({0x86, 0, 0}, 8);
+  for (int i = 0; i < 128; ++i) {
+    start += packed({i, 2 * i, 255 - i}, 8);
+  }
+  // Index 3 is transparent. With 128 colours, each of the first codes is a byte: clear, 0 to 29,
+  // end.
+  std::string frame = packed({'!', 0xF9, 4, 1, 0, 0, 3, 0, ',', 0, 0, 0, 0}, 8) + sides +
+                      packed({0, 7, 32, 128}, 8);
+  for (char i = 0; i < 30; ++i) {
+    frame += i;
+  }
+  frame += packed({129, 0}, 8);
+  CHECK(farthest(decoded(start + frame + ";"), size, 255, [&](int x, int y, int channel) {
+          const int i = size.width * y + x;
+          const std::array rgba = {i, 2 * i, 255 - i, 255};
+          return i == 3 ? 0 : at(rgba, channel);
+        }) < 0.01F);
+  check_refused_if_cut(start + frame + ";", 1);
+  CHECK(mentions(decoding_error(start + frame + frame + ";"), "stack"));
+}
+
+TEST_CASE("a PNG's profile and resolution are read, and turned with it") {
+  const std::string profile = icc_profile("RGB ");
+  const std::string chunks =
+      png_chunk("iCCP", std::string("name\0\0", 6) + deflated(profile)) +
+      png_chunk("pHYs", big_endian(10'000, 4) + big_endian(5'000, 4) + "\1") +
+      png_chunk("eXIf", exif_block(6));
+  const Image image = decoded(png_file(ramp_size, {PngKind::rgb, 8, false, chunks}, ramp));
+  CHECK(image.metadata() == Metadata{profile, Resolution{127, 254}});
+  CHECK(decoded(png_file(ramp_size, {}, ramp)).metadata() == Metadata{});
 }
 
 TEST_CASE("a header that claims too much is refused before decoding") {

@@ -109,6 +109,36 @@ TEST_CASE("soft strokes give one label for each brush, and none for blends") {
   }
 }
 
+TEST_CASE("the smear round a vivid edge in a JPEG copy is no brush") {
+  const Image photo = scene(sheet, disc({100, 60}, 40), GENERATE(0, 6));
+  const std::vector<Daub> daubs = {{{90, 60, 20, 1}, red, 3}, {{10, 10, 40, 1}, green, 3}};
+  const std::string file =
+      jpeg_file(sheet, {JCS_RGB, GENERATE(75, 90)}, samples_of(daubed(daubs, &photo)));
+  check_marks(find_scribbles(load_image(std::as_bytes(std::span(file))), photo), daubs,
+              {foreground, background});
+}
+
+TEST_CASE("a short stroke beside one of another colour is a brush of its own") {
+  const Image photo = photo_with(4);
+  const std::vector<Daub> daubs = {{{10, 30, 140, 1}, green, 1}, {{40, 37, 20, 1}, red, 1}};
+  const std::string file = jpeg_file(sheet, {JCS_RGB, 85}, samples_of(daubed(daubs, &photo)));
+  CHECK(find_scribbles(load_image(std::as_bytes(std::span(file))), photo).brushes.size() == 2);
+}
+
+TEST_CASE("see-through paint on a copy gives the brushes' own colours") {
+  const Image photo = photo_with(20);
+  const std::vector<Daub> daubs = {{{10, 30, 140, 1}, red, 1}, {{10, 95, 140, 1}, blue, 1}};
+  const SampleAt opaque = samples_of(daubed(daubs, &photo));
+  const SampleAt plain = samples_of(photo);
+  const Image copy = paint(sheet, [&](int x, int y) {
+    const auto half = [&](int channel) {
+      return (opaque(x, y, channel) + plain(x, y, channel)) / 2;
+    };
+    return Rgb{half(0), half(1), half(2)};
+  });
+  check_marks(find_scribbles(copy, photo), daubs, {foreground, background});
+}
+
 TEST_CASE("with other colours each is a label, a single dab included") {
   const Image photo = photo_with(4);
   const std::vector<Daub> daubs = {{{10, 20, 140, 1}, blue},

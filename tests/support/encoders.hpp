@@ -10,6 +10,7 @@
 #include <zlib.h>
 
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <functional>
 #include <string>
@@ -27,7 +28,7 @@ inline SampleAt samples_of(const Image& image) {
   };
 }
 
-inline std::string big_endian(long value, int bytes) {
+inline std::string big_endian(std::int64_t value, int bytes) {
   std::string text;
   for (int i = bytes - 1; i >= 0; --i) {
     text += static_cast<char>(value >> (8 * i));
@@ -35,7 +36,7 @@ inline std::string big_endian(long value, int bytes) {
   return text;
 }
 
-inline std::string little_endian(long value, int bytes) {
+inline std::string little_endian(std::int64_t value, int bytes) {
   const std::string text = big_endian(value, bytes);
   return {text.rbegin(), text.rend()};
 }
@@ -51,6 +52,26 @@ inline std::string packed(const std::vector<int>& samples, int bits) {
     }
   }
   return bytes;
+}
+
+inline std::string deflated(const std::string& bytes) {
+  uLongf length = compressBound(bytes.size());
+  std::string data(length, '\0');
+  compress(reinterpret_cast<Bytef*>(data.data()), &length,
+           reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return data.substr(0, length);
+}
+
+/// A display profile's header for a colour space such as "RGB ", with no tags and some filler.
+inline std::string icc_profile(const std::string& space) {
+  std::string profile = big_endian(300, 4) + big_endian(0, 4) + big_endian(0x02100000, 4) + "mntr" +
+                        space + "XYZ " + std::string(12, '\0') + "acsp" + std::string(28, '\0') +
+                        big_endian(0xF6D6, 4) + big_endian(0x10000, 4) + big_endian(0xD32D, 4) +
+                        std::string(52, '\0');
+  while (profile.size() < 300) {
+    profile += static_cast<char>(profile.size() * 37);
+  }
+  return profile;
 }
 
 inline std::string png_chunk(const std::string& type, const std::string& data) {
@@ -97,11 +118,7 @@ inline std::string png_file(Size size, const PngKind& kind, const SampleAt& samp
       rows += '\0' + packed(samples, kind.bits);
     }
   }
-  uLongf length = compressBound(rows.size());
-  std::string data(length, '\0');
-  compress(reinterpret_cast<Bytef*>(data.data()), &length,
-           reinterpret_cast<const Bytef*>(rows.data()), rows.size());
-  return png_header(size, kind) + kind.chunks + png_chunk("IDAT", data.substr(0, length)) +
+  return png_header(size, kind) + kind.chunks + png_chunk("IDAT", deflated(rows)) +
          png_chunk("IEND", "");
 }
 

@@ -221,6 +221,9 @@ void ask(Question question, Editor& editor) {
     ImGui::TextWrapped("Replace what is in %s and %s? It was not loaded here, and would be lost.",
                        files.mask.filename().string().c_str(),
                        files.seeds().filename().string().c_str());
+  } else if (question == Question::replace_export) {
+    ImGui::TextWrapped("Replace %s? What is in it would be lost.",
+                       editor.export_path().filename().string().c_str());
   } else {
     ImGui::TextWrapped("Save the mask as this file, or in this folder:");
     if (ImGui::IsWindowAppearing()) {
@@ -230,7 +233,7 @@ void ask(Question question, Editor& editor) {
     ImGui::InputText("##path", &editor.typed_path());
   }
   ButtonGroup group("", leaving ? 3 : 2);
-  if (group.add(question == Question::replace_unread_work ? "Replace" : "Save", "Key: Enter",
+  if (group.add(leaving || question == Question::where_to_save ? "Save" : "Replace", "Key: Enter",
                 true)) {
     editor.answer(Answer::save);
   }

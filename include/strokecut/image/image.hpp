@@ -14,6 +14,7 @@
 #include "strokecut/core/geometry.hpp"
 #include "strokecut/core/limits.hpp"
 #include "strokecut/core/plane.hpp"
+#include "strokecut/image/metadata.hpp"
 
 namespace strokecut {
 
@@ -87,6 +88,11 @@ class ImageView {
   [[nodiscard]] std::ptrdiff_t row_bytes() const { return row_bytes_; }
   [[nodiscard]] Layout layout() const { return layout_; }
   [[nodiscard]] SampleType sample_type() const { return type_; }
+  /// That of the Image whose pixels these are; otherwise empty.
+  [[nodiscard]] const Metadata& metadata() const {
+    static const Metadata none;
+    return metadata_ != nullptr ? *metadata_ : none;
+  }
 
   /// T must be the view's sample type.
   template <Sample T>
@@ -121,25 +127,30 @@ class ImageView {
   /// A view of `part`, which must lie inside.
   [[nodiscard]] ImageView crop(Rect part) const {
     require(intersection(part, Rect::of(size_)) == part, "the crop reaches outside the image");
-    return visit([&]<class T>(T) {
+    ImageView view = visit([&]<class T>(T) {
       return ImageView(row<T>(part.y) + std::ptrdiff_t{part.x} * layout_.channels, part.size(),
                        layout_, row_bytes_);
     });
+    view.metadata_ = metadata_;
+    return view;
   }
 
  private:
+  friend class Image;
+
   const void* pixels_;
   Size size_;
   Layout layout_;
   std::ptrdiff_t row_bytes_;
   SampleType type_ = SampleType::uint8;
+  const Metadata* metadata_ = nullptr;
 };
 
 /// A view that keeps its pixels alive. They never change, so copies share them.
 class Image : public ImageView {
  public:
   /// Copies the pixels.
-  explicit Image(const ImageView& view) : Image(copy_of(view)) {}
+  explicit Image(const ImageView& view) : Image(copy_of(view)) { keep(view.metadata()); }
 
   /// Takes over samples that lie row after row without gaps.
   template <Sample T>
@@ -150,9 +161,23 @@ class Image : public ImageView {
 
   /// Shares pixels that `owner` keeps alive and that nobody writes to any more.
   Image(const ImageView& view, std::shared_ptr<const void> owner)
-      : ImageView(view), owner_(std::move(owner)) {}
+      : ImageView(view), owner_(std::move(owner)) {
+    keep(view.metadata());
+  }
+
+  /// The same pixels, shared, with other metadata.
+  [[nodiscard]] Image with_metadata(const Metadata& metadata) const {
+    Image image = *this;
+    image.keep(metadata);
+    return image;
+  }
 
  private:
+  void keep(const Metadata& metadata) {
+    kept_metadata_ = std::make_shared<const Metadata>(metadata);
+    metadata_ = kept_metadata_.get();
+  }
+
   static Image copy_of(const ImageView& view) {
     return view.visit([&]<class T>(T) {
       const std::ptrdiff_t row_length = std::ptrdiff_t{view.size().width} * view.layout().channels;
@@ -165,6 +190,7 @@ class Image : public ImageView {
   }
 
   std::shared_ptr<const void> owner_;
+  std::shared_ptr<const Metadata> kept_metadata_;
 };
 
 }  // namespace strokecut

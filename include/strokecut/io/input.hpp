@@ -2,8 +2,10 @@
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -44,7 +46,12 @@ class Input {
   explicit Input(std::span<const std::byte> memory)
       : known_(reinterpret_cast<const char*>(memory.data()), memory.size()) {}
 
-  explicit Input(const std::filesystem::path& path) : file_(open_input(path)) {}
+  explicit Input(const std::filesystem::path& path) : file_(open_input(path)) {
+    std::error_code not_regular;
+    if (const auto size = std::filesystem::file_size(path, not_regular); !not_regular) {
+      stored_size_ = size;
+    }
+  }
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input() = default;
@@ -71,8 +78,34 @@ class Input {
 
   void rewind() { position_ = 0; }
 
+  /// The number of all bytes. A pipe is read to its end for that.
+  std::uint64_t size() {
+    if (!stored_size_) {
+      peek(std::string_view::npos);
+    }
+    return stored_size_.value_or(known_.size());
+  }
+
+  /// Copies bytes from anywhere, and returns how many there were. It does not move on.
+  std::size_t copy_from(std::uint64_t offset, char* destination, std::size_t count) {
+    if (offset >= size()) {
+      return 0;
+    }
+    if (!stored_size_) {
+      return known_.copy(destination, count, static_cast<std::size_t>(offset));
+    }
+    file_.clear();
+    file_.seekg(static_cast<std::streamoff>(offset));
+    file_.read(destination, static_cast<std::streamsize>(count));
+    const auto copied = static_cast<std::size_t>(file_.gcount());
+    file_.clear();
+    file_.seekg(static_cast<std::streamoff>(kept_.size()));
+    return copied;
+  }
+
  private:
   std::ifstream file_;
+  std::optional<std::uint64_t> stored_size_;  ///< Of a regular file.
   std::string kept_;
   std::string_view known_;
   std::size_t position_ = 0;

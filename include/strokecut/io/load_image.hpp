@@ -5,27 +5,18 @@
 #include <span>
 
 #include "strokecut/image/image.hpp"
-#include "strokecut/io/decoder.hpp"
 
 namespace strokecut {
 
-/// Reads a JPEG, PNG, BMP, TGA or PNM file and turns it upright as its EXIF says. The image has the
-/// file's own channels, in 8 or 16 bits. Colour profiles and gamma are not applied.
-inline Image load_image(const std::filesystem::path& path) {
-  return detail::with_decoder(path, [](detail::Decoder& decoder) { return decoder.decode(); });
-}
+/// Reads a JPEG, PNG, TIFF, WebP, GIF, BMP, TGA or PNM file and turns it upright. The image has the
+/// file's own channels, in 8 or 16 bits; a TIFF's signed or deeper samples become floats of the
+/// same value. The colour profile is not applied: it is in the metadata, with the resolution.
+Image load_image(const std::filesystem::path& path);
 
 /// The same from a file's bytes: `load_image(std::as_bytes(std::span(bytes)))`.
-inline Image load_image(std::span<const std::byte> bytes) {
-  return reading("the image in memory", [&] {
-    detail::Input input(bytes);
-    return detail::Decoder(input).decode();
-  });
-}
+Image load_image(std::span<const std::byte> bytes);
 
-/// The size that load_image() would give, from the file's header alone.
-inline Size load_image_size(const std::filesystem::path& path) {
-  return detail::with_decoder(path, [](const detail::Decoder& decoder) { return decoder.size(); });
-}
+/// The size that load_image() would give, without decoding the pixels.
+Size load_image_size(const std::filesystem::path& path);
 
 }  // namespace strokecut

@@ -218,7 +218,7 @@ inline Image alpha_matte(const ImageView& image, const LabelMap& labels,
 /// Soft pixels are freed of the old background's colour, so no halo shows on a new one.
 inline Image cut_out(const ImageView& image, const LabelMap& labels,
                      const MatteOptions& options = {}, const Context& context = {}) {
-  return detail::write_matte<4>(image, labels, options, context);
+  return detail::write_matte<4>(image, labels, options, context).with_metadata(image.metadata());
 }
 
 }  // namespace strokecut

@@ -11,12 +11,10 @@
 #include <system_error>
 #include <utility>
 
+#include "strokecut/io/source/cannot_write.hpp"
+
 namespace strokecut {
 namespace detail {
-
-inline std::string cannot_write(const std::filesystem::path& path, const std::string& cause) {
-  return "cannot write " + path.string() + ": " + cause;
-}
 
 /// Throws for errno, unless a system call succeeded.
 template <class Failure>

@@ -1,19 +1,11 @@
 #pragma once
 
-#include <libexif/exif-data.h>
-
 #include <cstddef>
-#include <memory>
-#include <new>
-#include <string>
-#include <string_view>
 #include <utility>
 
 #include "strokecut/image/image.hpp"
 
 namespace strokecut::detail {
-
-inline constexpr std::string_view exif_signature{"Exif\0\0", 6};
 
 /// What turns stored pixels upright: first the mirrorings, then the exchange of x and y.
 struct Orientation {
@@ -21,30 +13,21 @@ struct Orientation {
   bool mirror_y = false;
   bool transpose = false;
 
-  /// From an EXIF block that begins at its TIFF header. Without a valid tag, nothing is turned.
-  static Orientation from_exif(std::string_view block) {
-    if (block.empty()) {
-      return {};
-    }
-    const std::string whole = std::string(exif_signature).append(block);
-    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
-        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(whole.data()),
-                                static_cast<unsigned>(whole.size())),
-        exif_data_unref);
-    if (!data) {
-      throw std::bad_alloc();
-    }
-    const ExifEntry* entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) {
-      return {};
-    }
-    const int tag = exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
+  /// From the number that EXIF and TIFF store. One that is not from 2 to 8 turns nothing.
+  static Orientation from_tag(int tag) {
     return {tag == 2 || tag == 3 || tag == 7 || tag == 8,
             tag == 3 || tag == 4 || tag == 6 || tag == 7, tag >= 5 && tag <= 8};
   }
 
   [[nodiscard]] Size upright(Size stored) const {
     return transpose ? Size{stored.height, stored.width} : stored;
+  }
+
+  [[nodiscard]] Metadata upright(Metadata stored) const {
+    if (transpose && stored.resolution) {
+      std::swap(stored.resolution->x, stored.resolution->y);
+    }
+    return stored;
   }
 
   [[nodiscard]] Image upright(Image stored) const {

@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "strokecut/core/plane.hpp"
 #include "strokecut/core/spans.hpp"
 #include "strokecut/image/image.hpp"
+#include "strokecut/io/source/colour_bounds.hpp"
 
 namespace strokecut::detail {
 
@@ -46,22 +48,34 @@ class Paint {
     for (int y = 0; y < size().height; ++y) {
       for (int x = 0; x < size().width; ++x) {
         const PaintPixel pixel = paint_pixel(scribbles_, {x, y});
-        if (pixel.alpha > least_alpha &&
-            (ground_ == Ground::none ||
-             squared_distance(pixel.colour, beneath({x, y})) > least_change)) {
+        if (pixel.alpha > least_alpha && differs({x, y}, pixel.colour, least_change)) {
           painted_(x, y) = 1;
         }
       }
     }
+    see_through_ = ground_ == Ground::photo ? measure_see_through() : 0;
   }
 
   [[nodiscard]] Size size() const { return painted_.size(); }
   [[nodiscard]] bool covers(Point p) const {
     return Rect::of(size()).contains(p) && painted_(p) != 0;
   }
-  [[nodiscard]] Colour colour(Point p) const { return paint_pixel(scribbles_, p).colour; }
+  /// The paint's colour, without what shows through it.
+  [[nodiscard]] Colour colour(Point p) const {
+    Colour seen = paint_pixel(scribbles_, p).colour;
+    if (see_through_ > 0) {
+      const Colour ground = beneath(p);
+      for (std::size_t i = 0; i < seen.size(); ++i) {
+        seen[i] =
+            std::clamp((seen[i] - see_through_ * ground[i]) / (1 - see_through_), 0.0F, 255.0F);
+      }
+    }
+    return seen;
+  }
   /// How far a colour may stray from its brush's. Lossy compression makes it more.
-  [[nodiscard]] float tolerance() const { return smaller(24 + 12 * noise_, 72.0F); }
+  [[nodiscard]] float tolerance() const {
+    return smaller((24 + 12 * noise_) / (1 - see_through_), 72.0F);
+  }
 
   template <class Visit>
   void for_each_pixel(const Visit& visit) const {
@@ -92,11 +106,63 @@ class Paint {
     return to_full - to_here > 0.8F * between;
   }
 
+  /// Whether the paint at `p` could be a mix of these brushes with each other or with the ground.
+  [[nodiscard]] bool is_mix(Point p, const std::vector<Colour>& brushes) const {
+    ColourBounds bounds(brushes.empty() ? colour(p) : brushes.front());
+    for (const Colour& brush : brushes) {
+      bounds.add(brush);
+    }
+    if (ground_ != Ground::none) {
+      bounds.add(beneath(p));
+    }
+    return squared_distance(bounds.nearest(colour(p)), colour(p)) < square(tolerance());
+  }
+
  private:
   enum class Ground { none, photo, paper };
 
   [[nodiscard]] Colour beneath(Point p) const {
     return ground_ == Ground::photo ? paint_pixel(photo_, p).colour : paper_;
+  }
+
+  /// Whether `seen` is more than the ground at `p`. JPEG keeps a pixel's luma, but may give it the
+  /// chroma of its neighbours, which at a vivid edge makes colours that the photo does not have.
+  [[nodiscard]] bool differs(Point p, const Colour& seen, float least_change) const {
+    if (ground_ == Ground::none) {
+      return true;
+    }
+    if (squared_distance(seen, beneath(p)) <= least_change) {
+      return false;
+    }
+    ColourBounds smear(beneath(p));
+    const Rect around = intersection(Rect{p.x, p.y, 1, 1}.grown(2), Rect::of(size()));
+    for (int y = around.y; y < around.bottom(); ++y) {
+      for (int x = around.x; x < around.right(); ++x) {
+        smear.add_chroma(beneath({x, y}));
+      }
+    }
+    return squared_distance(seen, smear.nearest(seen)) > least_change;
+  }
+
+  /// The share of the photo that shows through the paint. Where two painted pixels differ in the
+  /// photo, they differ by that share of it in the copy. Soft edges vote for all shares alike.
+  [[nodiscard]] float measure_see_through() const {
+    constexpr int steps = 20;
+    std::array<int, steps> votes = {};
+    for_each_pixel([&](Point p) {
+      for (const Point other : {p + Point{3, 0}, p + Point{0, 3}}) {
+        const float detail = covers(other) ? luma(beneath(other)) - luma(beneath(p)) : 0;
+        if (std::abs(detail) > 6 + 2 * noise_) {
+          const float kept = (luma(colour(other)) - luma(colour(p))) / detail;
+          if (const long step = std::lround(kept * steps); step >= 0 && step < steps) {
+            ++at(votes, step);
+          }
+        }
+      }
+    });
+    const auto* best = std::max_element(votes.begin(), votes.end() - steps / 5);
+    const bool is_clear = *best > 10 + 2 * votes.front();
+    return is_clear ? static_cast<float>(best - votes.begin()) / steps : 0;
   }
 
   /// Decides from a sample of the pixels what was painted on, and how much compression changed.
@@ -150,6 +216,7 @@ class Paint {
   BytePlane painted_;
   Ground ground_ = Ground::none;
   Colour paper_ = {};
+  float see_through_ = 0;
   float noise_ = 0;  ///< The mean change of the pixels that were not painted.
 };
 

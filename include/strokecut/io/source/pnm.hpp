@@ -9,13 +9,14 @@
 
 #include "strokecut/image/image.hpp"
 #include "strokecut/io/input.hpp"
-#include "strokecut/io/stored_layout.hpp"
+#include "strokecut/io/source/reader.hpp"
+#include "strokecut/io/source/stored_layout.hpp"
 
 namespace strokecut::detail {
 
 /// PBM, PGM and PPM, as text or binary. stb_image reads two of the six, ignores their largest value
 /// and swaps the bytes of 16-bit samples.
-class PnmReader {
+class PnmReader : public Reader {
  public:
   /// The input starts with "P1" to "P6".
   explicit PnmReader(Input& input) : input_(input) {
@@ -23,16 +24,15 @@ class PnmReader {
     binary_ = kind >= 3;
     bitmap_ = kind % 3 == 0;
     channels_ = kind % 3 == 2 ? 3 : 1;
-    size_ = {number(), number()};
+    header.size = {number(), number()};
     white_ = bitmap_ ? 1 : number();
     require(white_ > 0 && white_ <= 65535, "its largest value is not from 1 to 65535");
     input.take(binary_ ? 1 : 0);
   }
 
-  [[nodiscard]] Size size() const { return size_; }
-
   /// Stretches the samples to full scale, unless they are ids, to be kept.
-  Image decode(bool keep_values) {
+  Image decode(Purpose purpose) override {
+    const bool keep_values = purpose == Purpose::ids;
     return white_ > 255 ? read_rows<std::uint16_t>(keep_values)
                         : read_rows<std::uint8_t>(keep_values);
   }
@@ -40,8 +40,8 @@ class PnmReader {
  private:
   template <Sample T>
   Image read_rows(bool keep_values) {
-    const int row_length = size_.width * channels_;
-    Buffer<T> samples(std::ptrdiff_t{row_length} * size_.height);
+    const int row_length = header.size.width * channels_;
+    Buffer<T> samples(std::ptrdiff_t{row_length} * header.size.height);
     for (T* row = samples.begin(); row != samples.end(); row += row_length) {
       if (binary_) {
         read_binary(row, row_length);
@@ -57,7 +57,7 @@ class PnmReader {
         sample = static_cast<T>(std::lrint(static_cast<float>(level) * gain));
       }
     }
-    return Image(std::move(samples), size_, stored_layout(channels_));
+    return Image(std::move(samples), header.size, stored_layout(channels_));
   }
 
   template <Sample T>
@@ -99,7 +99,6 @@ class PnmReader {
   }
 
   Input& input_;
-  Size size_;
   int channels_ = 1;
   int white_ = 1;
   bool binary_ = false;

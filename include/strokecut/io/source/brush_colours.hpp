@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "strokecut/core/random.hpp"
-#include "strokecut/io/paint.hpp"
+#include "strokecut/io/source/paint.hpp"
 
 namespace strokecut::detail {
 
@@ -121,9 +121,10 @@ inline std::vector<Colour> brush_colours(const Paint& paint) {
     if (shade.pixels < 4 || nearest_colour(brushes, shade.mean, 1.5F * paint.tolerance())) {
       continue;
     }
-    const auto beside = std::count_if(shade.sample.begin(), shade.sample.end(),
-                                      [&](Point p) { return is_beside(paint, p, brushes); });
-    if (4 * shade.solid > shade.pixels || 2 * beside < count_of(shade.sample)) {
+    const auto fringe = std::count_if(shade.sample.begin(), shade.sample.end(), [&](Point p) {
+      return is_beside(paint, p, brushes) && paint.is_mix(p, brushes);
+    });
+    if (4 * shade.solid > shade.pixels || 2 * fringe < count_of(shade.sample)) {
       brushes.push_back(shade.mean);
       check_label_count(brushes.size());
     }
