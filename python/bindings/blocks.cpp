@@ -3,6 +3,7 @@
 #include <nanobind/stl/optional.h>
 
 #include "conversions.hpp"
+#include "module.hpp"
 #include "strokecut/image/lab.hpp"
 #include "strokecut/image/read_colours.hpp"
 #include "strokecut/image/resize.hpp"

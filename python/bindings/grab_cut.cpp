@@ -3,6 +3,7 @@
 #include <nanobind/stl/array.h>
 
 #include "conversions.hpp"
+#include "module.hpp"
 #include "unlocked.hpp"
 
 void bind_grab_cut(nanobind::module_& module) {

@@ -1,6 +1,7 @@
 // Image and LabelMap, from arrays.
 
 #include "conversions.hpp"
+#include "module.hpp"
 #include "strokecut/image/image.hpp"
 #include "strokecut/prompt/labels.hpp"
 #include "unlocked.hpp"

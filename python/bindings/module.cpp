@@ -1,18 +1,9 @@
 // strokecut._core. The package's Python files check and convert the arguments, and hold the
 // docstrings; _core.pyi lists what is bound here.
 
-#include <nanobind/nanobind.h>
+#include "module.hpp"
 
 #include "strokecut/core/error.hpp"
-
-void bind_images(nanobind::module_& module);
-void bind_seeds(nanobind::module_& module);
-void bind_options(nanobind::module_& module);
-void bind_result(nanobind::module_& module);
-void bind_segmenter(nanobind::module_& module);
-void bind_outputs(nanobind::module_& module);
-void bind_blocks(nanobind::module_& module);
-void bind_grab_cut(nanobind::module_& module);
 
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   module.attr("version") = STROKECUT_VERSION;

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "conversions.hpp"
+#include "module.hpp"
 #include "strokecut/any_segmenter.hpp"
 
 namespace strokecut::python {

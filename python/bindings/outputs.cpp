@@ -4,6 +4,7 @@
 #include <nanobind/stl/string.h>
 
 #include "conversions.hpp"
+#include "module.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/outline.hpp"
 #include "strokecut/output/overlay.hpp"

@@ -3,6 +3,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "conversions.hpp"
+#include "module.hpp"
 #include "unlocked.hpp"
 
 namespace strokecut::python {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "conversions.hpp"
+#include "module.hpp"
 
 namespace strokecut::python {
 namespace {

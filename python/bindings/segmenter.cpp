@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "conversions.hpp"
+#include "module.hpp"
 #include "strokecut/any_segmenter.hpp"
 #include "unlocked.hpp"
 

@@ -91,6 +91,8 @@ class Predictor:
         if not np.isfinite(logits).all():
             raise ValueError("mask_input holds NaN or infinity")
         logits = logits.reshape(_SIDE, _SIDE)
+        if not (logits > 0).any():  # Tools pass zeros for "no mask yet".
+            return segmenter.run(seeds)
         latest = self._latest
         if latest is not None and np.array_equal(logits, latest[1]):  # Known at full resolution.
             return segmenter.refine(seeds, latest[0])

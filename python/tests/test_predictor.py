@@ -58,6 +58,11 @@ def test_logits_from_elsewhere(predictor):
     assert iou(masks[0], RIGHT) > 0.9
 
 
+def test_zeros_are_no_mask(predictor):
+    masks, _, _ = predictor.predict(box=[48, 6, 92, 50], mask_input=np.zeros((1, 256, 256)))
+    assert iou(masks[0], RIGHT) > 0.95
+
+
 def test_it_needs_an_image(predictor):
     assert predictor.is_image_set and predictor.original_size == SHAPE
     predictor.reset_image()
