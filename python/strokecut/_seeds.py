@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import integer, label_id, real, to_box, to_points
@@ -39,9 +38,7 @@ class Seeds:
         A polygon may be cut to the box `within`.
         """
         if within is None and numbers(region, "the region").size == 4:
-            box = to_box(region)
-            with self._noting_swaps(np.array([box[:2]])):
-                self._native.set_box(box)
+            self._set_box(region)
         else:
             self._set_polygon(region, within)
 
@@ -92,17 +89,23 @@ class Seeds:
     def __repr__(self) -> str:
         return f"<strokecut.Seeds of shape {self.shape}>"
 
+    def _set_box(self, given: ArrayLike) -> None:
+        box = to_box(given)
+        with self._noting_swaps(box[:2]):
+            self._native.set_box(box)
+
     def _set_polygon(self, polygon: ArrayLike, within: ArrayLike | None) -> None:
         corners = to_points(polygon, "a polygon")
         with self._noting_swaps(corners):
             self._native.set_polygon(corners, None if within is None else to_box(within))
 
     @contextmanager
-    def _noting_swaps(self, points: NDArray[Any]) -> Iterator[None]:
+    def _noting_swaps(self, given: ArrayLike) -> Iterator[None]:
         """Says so if points that were refused look like (row, column)."""
         try:
             yield
         except ValueError as error:
+            points = np.asarray(given)
             fit_swapped = ((points >= 0) & (points < self.shape)).all()
             if fit_swapped and (points >= self.shape[::-1]).any():
                 raise ValueError(f"{error}: a point is (x, y), not (row, column)") from None

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import thread_count, to_box, to_points
+from ._arguments import thread_count, to_points
 from ._arrays import ImageLike, numbers, plane, to_image
 from ._options import METHODS, to_options
 from ._result import Result
@@ -115,7 +115,7 @@ def segment(
     if polygon is not None:
         seeds._set_polygon(polygon, box)
     elif box is not None:
-        seeds.set_region(to_box(box))
+        seeds._set_box(box)
     if labels is not None:
         labels = plane(labels, "the labels")
         seeds.add_raster(labels)
