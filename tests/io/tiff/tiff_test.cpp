@@ -103,14 +103,16 @@ std::string tiff_file(Size size, const TiffKind& kind, const BitsAt& bits_at,
                {planar_configuration, {kind.planar ? 2 : 1}}});
   tags.merge(kind.tiled ? Tags{{tile_width, {16}}, {tile_length, {16}}}
                         : Tags{{rows_per_strip, {8}}});
+  auto& offsets = tags[kind.tiled ? tile_offsets : strip_offsets];
+  auto& byte_counts = tags[kind.tiled ? tile_byte_counts : strip_byte_counts];
   for (int plane = 0; plane < (kind.planar ? kind.channels : 1); ++plane) {
     for (int y = 0; y < size.height; y += block.height) {
       for (int x = 0; x < size.width; x += block.width) {
         const Rect part{x, y, block.width, block.height};
         const std::string bytes =
             kind.block(kind.tiled ? part : intersection(part, Rect::of(size)), plane, bits_at);
-        tags[kind.tiled ? tile_offsets : strip_offsets].push_back(count_of(file));
-        tags[kind.tiled ? tile_byte_counts : strip_byte_counts].push_back(count_of(bytes));
+        offsets.push_back(count_of(file));
+        byte_counts.push_back(count_of(bytes));
         file += bytes;
       }
     }
@@ -163,10 +165,9 @@ TEST_CASE("a TIFF's colour model gives the colours that a viewer shows") {
   const auto pixel_of = [](const TiffKind& kind, const std::vector<int>& stored) {
     const auto rgba =
         decoded(tiff_file({2, 2}, kind, [&](int, int, int c) { return at(stored, c); })).rgba(1, 1);
-    std::vector<long> levels;
-    for (const float share : rgba) {
-      levels.push_back(std::lround(255 * share));
-    }
+    std::vector<long> levels(rgba.size());
+    std::transform(rgba.begin(), rgba.end(), levels.begin(),
+                   [](float share) { return std::lround(255 * share); });
     return levels;
   };
   using Levels = std::vector<long>;

@@ -99,7 +99,7 @@ class RunLengthBmpReader : public Reader {
       const std::string_view step = take(2);
       next_ = {smaller(next_.x + byte(step, 0), header.size.width), next_.y + byte(step, 1)};
     } else {  // So many pixels as they are, padded to 16 bits.
-      put(take(static_cast<std::size_t>(2 * divide_up(code * bmp_.bits, 16))), code);
+      put(take(2 * static_cast<std::size_t>(divide_up(code * bmp_.bits, 16))), code);
     }
   }
 

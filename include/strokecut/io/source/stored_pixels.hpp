@@ -31,34 +31,37 @@ Image rescaled(const Image& image, float gain) {
   return Image(std::move(samples), image.size(), layout);
 }
 
+template <Sample T>
+Image narrowed(const Image& image, Purpose purpose) {
+  const Layout layout = image.layout();
+  const T* samples = image.row<T>(0);
+  const std::int64_t count = image.size().area() * layout.channels;
+  float most = 0;
+  bool are_whole = true;
+  for (int channel = 0; channel < layout.channels - (layout.has_alpha() ? 1 : 0); ++channel) {
+    for (std::ptrdiff_t i = channel; i < count; i += layout.channels) {
+      const float value = samples[i];
+      if (!is_finite(value) || value < 0 || value > 65'535) {
+        throw Error("it holds the value " + std::to_string(value) +
+                    ", but masks and labels must be from 0 to 65535");
+      }
+      most = larger(most, value);
+      are_whole &= value == static_cast<float>(static_cast<int>(value));
+    }
+  }
+  require(are_whole || purpose != Purpose::ids, "label ids must be whole numbers");
+  return most > 255 ? rescaled<std::uint16_t, T>(image, 1)
+                    : rescaled<std::uint8_t, T>(image, are_whole || most > 1 ? 1 : 255);
+}
+
 /// A decoded file in the fewest bits, 8 or 16, that hold its values: programs store 0, 128 and 255
 /// in any type. Floats with fractions that stay within 1 are shares of white.
 inline Image as_levels(const Image& image, Purpose purpose) {
-  return image.visit([&]<class T>(T) -> Image {
-    if constexpr (sizeof(T) == 1) {
-      return image;
-    } else {
-      const Layout layout = image.layout();
-      const T* samples = image.row<T>(0);
-      float most = 0;
-      bool are_whole = true;
-      for (int channel = 0; channel < layout.channels - (layout.has_alpha() ? 1 : 0); ++channel) {
-        for (std::ptrdiff_t i = channel; i < image.size().area() * layout.channels;
-             i += layout.channels) {
-          const float value = samples[i];
-          if (!is_finite(value) || value < 0 || value > 65'535) {
-            throw Error("it holds the value " + std::to_string(value) +
-                        ", but masks and labels must be from 0 to 65535");
-          }
-          most = larger(most, value);
-          are_whole &= value == static_cast<float>(static_cast<int>(value));
-        }
-      }
-      require(are_whole || purpose != Purpose::ids, "label ids must be whole numbers");
-      return most > 255 ? rescaled<std::uint16_t, T>(image, 1)
-                        : rescaled<std::uint8_t, T>(image, are_whole || most > 1 ? 1 : 255);
-    }
-  });
+  if (image.sample_type() == SampleType::uint8) {
+    return image;
+  }
+  return image.sample_type() == SampleType::uint16 ? narrowed<std::uint16_t>(image, purpose)
+                                                   : narrowed<float>(image, purpose);
 }
 
 struct StoredPixel {
