@@ -16,7 +16,6 @@
 #include "common/annotations.hpp"
 #include "common/coco.hpp"
 #include "common/paths.hpp"
-#include "common/tight_box.hpp"
 
 namespace strokecut::app {
 namespace {
@@ -177,13 +176,17 @@ class CocoFile {
       require(!file_of(picture).empty(), "it has no file_name");
       batch_.with_image(file_of(picture), [&](const Image& image, const Executor& executor) {
         check_stated_size(*picture.entries[0], image.size());
+        AnySegmenter segmenter = make_segmenter(command_.settings.method, image, executor);
         for (std::size_t i = 0; i < masks.size(); ++i) {
           const Json& annotation = *picture.annotations[i];
           batch_.attempt(index, name + ", annotation " + to_text(field(annotation, "id")), [&] {
-            Json mask = coco_mask(
-                mask_in_tight_box(command_.settings.method, image, box_of(annotation), executor));
+            Seeds seeds(image.size());
+            seeds.set_tight_box(box_of(annotation));
+            const Result result = segmenter.run(seeds);
+            Json mask = coco_mask(result.labels);
             require(mask["area"] != 0, "no object was found in its box");
             mask.erase("bbox");
+            mask["predicted_iou"] = in_thousandths(result.predicted_iou);
             masks[i] = std::move(mask);
           });
         }

@@ -53,6 +53,7 @@ Fingerprint::Fingerprint(const Settings& settings) {
   add_file(settings.weights_file);
   const PromptOptions& prompt = settings.prompt;
   add(prompt.radius ? std::to_string(*prompt.radius) : "").add(std::to_string(prompt.unmarked));
+  add(prompt.tight ? "tight" : "");
   for (const auto& colour : {prompt.scribbles.object_colour, prompt.scribbles.background_colour}) {
     add(colour ? to_hex(*colour) : "");
   }

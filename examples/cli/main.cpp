@@ -86,7 +86,9 @@ void add_settings(CLI::App& app, Settings& settings) {
   PromptOptions& prompt = settings.prompt;
   app.add_option_function<double>(
          "--radius", [&](double radius) { prompt.radius = radius; },
-         "Of strokes, in pixels; by default 1 to 5, with the picture's size")
+         "In pixels; by default a click is one pixel, and a stroke's is 1 to 5")
+      ->group(group);
+  app.add_flag("--tight", prompt.tight, "The object reaches each side of its box, as in COCO files")
       ->group(group);
   app.add_option("--unmarked", prompt.unmarked, "The id that marks nothing in labels; by default 0")
       ->type_name("ID")
@@ -124,6 +126,7 @@ void add_prompts(CLI::App& app, PromptText& prompt) {
            add_path(app, "--trimap", prompt.trimap, "White object, black background, grey unknown"),
            add_path(app, "--labels", prompt.labels, "An image of label ids"),
            add_path(app, "--seeds", prompt.seeds, "A prompt that the editor saved"),
+           add_path(app, "--hint", prompt.hint, "A rough mask, which snaps to the object"),
            add_path(app, "--from-mask", prompt.from_mask,
                     "A mask for the other prompts to correct"),
        }) {

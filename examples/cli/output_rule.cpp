@@ -115,7 +115,7 @@ bool Claim::may_write(const Slot& slot) const {
 
 /// A run may have been killed between a file and its record, or have left half a file. Making the
 /// output again shows whether the file holds anything else.
-bool Claim::is_worth_a_trial(const Slot& slot) const {
+bool Claim::is_worth_a_trial(const Slot& slot) {
   return slot.state == State::unknown || (slot.is_unfinished && slot.state != State::foreign);
 }
 

@@ -77,7 +77,7 @@ class Claim {
   [[nodiscard]] bool list_has_moved(const Origin& other) const;
   void examine(Slot& slot) const;
   [[nodiscard]] bool may_write(const Slot& slot) const;
-  [[nodiscard]] bool is_worth_a_trial(const Slot& slot) const;
+  [[nodiscard]] static bool is_worth_a_trial(const Slot& slot);
   void write_slot(std::size_t index, const OutputWriter& writer);
   [[nodiscard]] bool rename_to_stale(const Slot& slot) const;
   [[nodiscard]] std::string why_kept(const Slot& slot) const;

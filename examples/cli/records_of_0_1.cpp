@@ -63,6 +63,9 @@ Fingerprints::Fingerprints(const Settings& settings) {
   chain.add("0.1.0");
   chain.add(settings.method.name);
   chain.add(settings.method.paper ? "paper" : "");
+  if (settings.prompt.tight) {  // Nothing that 0.1 made had this, or a hint.
+    chain.add("tight");
+  }
   if (!settings.weights_file.empty()) {
     chain.add_weights(settings.weights_file);
   }
@@ -79,7 +82,7 @@ std::string Fingerprints::of_row(const Job& job) const {
   const PromptText& prompt = job.prompt;
   Chain chain{of_settings_};
   chain.add(job.image.filename().string());
-  chain.add(prompt.box);
+  chain.add(prompt.box + prompt.hint.string());
   chain.add(prompt.polygon);
   for (const auto& [label, points] : prompt.strokes) {
     chain.add(std::to_string(label) + " " + points);

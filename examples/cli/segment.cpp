@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/protected_files.hpp"
+#include "common/annotations.hpp"
 #include "common/json.hpp"
 #include "common/outputs.hpp"
 #include "common/paths.hpp"
@@ -53,6 +54,7 @@ Json segment_report(const SegmentCommand& command, const Result& result,
       {"width", result.labels.size().width},
       {"height", result.labels.size().height},
       {"labels", std::set<Label>(result.labels.ids().begin(), result.labels.ids().end())},
+      {"predicted_iou", in_thousandths(result.predicted_iou)},
       {"iterations", result.summary.iterations},
       {"converged", result.summary.converged},
       {"seconds", seconds}};

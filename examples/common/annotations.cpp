@@ -1,6 +1,7 @@
 #include "common/annotations.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "strokecut/output/outline.hpp"
@@ -33,6 +34,8 @@ Polygon through_pixels(const Polygon& corners) {
 
 }  // namespace
 
+double in_thousandths(float share) { return std::round(1000.0 * share) / 1000; }
+
 Json coco_mask(const LabelMap& labels, Label label) {
   const RunLengths runs = run_lengths(labels, label);
   return {{"segmentation",
@@ -41,7 +44,8 @@ Json coco_mask(const LabelMap& labels, Label label) {
           {"bbox", {runs.box.x, runs.box.y, runs.box.width, runs.box.height}}};
 }
 
-Json coco_document(const LabelMap& labels, const std::string& file_name) {
+Json coco_document(const Result& result, const std::string& file_name) {
+  const LabelMap& labels = result.labels;
   constexpr int image_id = 1;
   Json annotations = Json::array();
   Json categories = Json::array();
@@ -50,7 +54,8 @@ Json coco_document(const LabelMap& labels, const std::string& file_name) {
       annotation.update({{"id", annotations.size() + 1},
                          {"image_id", image_id},
                          {"category_id", id},
-                         {"iscrowd", 0}});
+                         {"iscrowd", 0},
+                         {"predicted_iou", in_thousandths(result.predicted_iou)}});
       annotations.push_back(std::move(annotation));
       categories.push_back({{"id", id}, {"name", category_name(id)}});
     }

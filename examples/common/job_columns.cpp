@@ -17,7 +17,7 @@ struct Role {
 };
 
 /// A list has at most one column for each of these. An alias counts only if the name is absent.
-constexpr std::array<Role, 8> single_roles = {{
+constexpr std::array<Role, 9> single_roles = {{
     {"id", ""},
     {"image",
      "images img file filename filepath path photo picture imagefile imagefilename imagename "
@@ -27,6 +27,7 @@ constexpr std::array<Role, 8> single_roles = {{
     {"labels", ""},
     {"scribbles", "scribble scribblefile scribblepath scribblesfile scribblespath"},
     {"seeds", "seedsfile seedspath"},
+    {"hint", "hintfile hintpath"},
     {"frommask", ""},
 }};
 
@@ -238,6 +239,7 @@ Job JobColumns::job_from(Cells cells, int row, const std::filesystem::path& fold
                      .labels = file("labels"),
                      .scribbles = file("scribbles"),
                      .seeds = file("seeds"),
+                     .hint = file("hint"),
                      .from_mask = file("frommask")},
           .fault = {}};
   try {
@@ -254,8 +256,28 @@ Job JobColumns::job_from(Cells cells, int row, const std::filesystem::path& fold
   return job;
 }
 
+std::optional<JobColumns::TitledBox> JobColumns::read_split_box(const Cells& cells,
+                                                                const SplitBox& split) const {
+  std::string titles;
+  std::string numbers;
+  for (const int column : split.columns) {
+    std::string cell = column < count_of(cells) ? at(cells, column) : "";
+    std::replace(cell.begin(), cell.end(), ',', '.');  // One number: its comma is a decimal one.
+    if (!cell.empty() && count_numbers(cell) != 1) {
+      throw Error("its " + at(columns_, column).title + " " + in_quotes(at(cells, column)) +
+                  " is not a number of pixels");
+    }
+    numbers += (titles.empty() ? "" : ",") + cell;
+    titles += (titles.empty() ? "" : ",") + at(columns_, column).title;
+  }
+  if (numbers == ",,,") {
+    return std::nullopt;
+  }
+  return TitledBox{parse_box(numbers, split.form, "the box " + titles), titles};
+}
+
 void JobColumns::read_coordinates(const Cells& cells, PromptText& prompt) const {
-  std::vector<std::pair<Rect, std::string>> boxes;  // Each with the columns that it is from.
+  std::vector<TitledBox> boxes;
   for (int i = 0; i < count_of(cells); ++i) {
     const auto& [title, name, role] = at(columns_, i);
     const std::string& cell = at(cells, i);
@@ -277,20 +299,8 @@ void JobColumns::read_coordinates(const Cells& cells, PromptText& prompt) const 
                         [](const auto& stroke) { return stroke.first == foreground; });
 
   for (const SplitBox& split : split_boxes_) {
-    std::string titles;
-    std::string numbers;
-    for (const int column : split.columns) {
-      std::string cell = column < count_of(cells) ? at(cells, column) : "";
-      std::replace(cell.begin(), cell.end(), ',', '.');  // One number: its comma is a decimal one.
-      if (!cell.empty() && count_numbers(cell) != 1) {
-        throw Error("its " + at(columns_, column).title + " " + in_quotes(at(cells, column)) +
-                    " is not a number of pixels");
-      }
-      numbers += (titles.empty() ? "" : ",") + cell;
-      titles += (titles.empty() ? "" : ",") + at(columns_, column).title;
-    }
-    if (numbers != ",,,") {
-      boxes.emplace_back(parse_box(numbers, split.form, "the box " + titles), titles);
+    if (auto box = read_split_box(cells, split)) {
+      boxes.push_back(std::move(*box));
     }
   }
   for (const auto& [box, titles] : boxes) {

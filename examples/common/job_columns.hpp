@@ -4,7 +4,9 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/coordinates.hpp"
@@ -42,8 +44,13 @@ class JobColumns {
     BoxForm form;
   };
 
+  /// A box, and the columns that it is from.
+  using TitledBox = std::pair<Rect, std::string>;
+
   void find_split_boxes();
   [[nodiscard]] int find(std::string_view role) const;
+  [[nodiscard]] std::optional<TitledBox> read_split_box(const Cells& cells,
+                                                        const SplitBox& split) const;
   void read_coordinates(const Cells& cells, PromptText& prompt) const;
   void refuse_skipped_prompts(const Cells& cells) const;
 

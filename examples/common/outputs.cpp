@@ -35,7 +35,7 @@ void write_overlay(const std::filesystem::path& path, const OutputSource& source
 
 void write_coco(const std::filesystem::path& path, const OutputSource& source,
                 const std::vector<Label>&) {
-  save_json(path, coco_document(source.result.labels, source.image_path.filename().string()));
+  save_json(path, coco_document(source.result, source.image_path.filename().string()));
 }
 
 void write_labelme(const std::filesystem::path& path, const OutputSource& source,

@@ -1,7 +1,6 @@
 #include "common/prompt.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "common/coordinates.hpp"
 #include "common/json.hpp"
@@ -11,12 +10,6 @@
 
 namespace strokecut::app {
 namespace {
-
-/// Marked pixels keep their label for good, so the brush stays small even on a large photo.
-double default_radius(const Seeds& seeds) {
-  const Size size = seeds.region() ? seeds.region()->box.size() : seeds.size();
-  return std::clamp(std::round(std::hypot(size.width, size.height) / 200), 1.0, 5.0);
-}
 
 LabelMap fitting(LabelMap labels, const std::filesystem::path& file, Size image) {
   check_same_size(file, labels.size(), image);
@@ -66,7 +59,7 @@ void check_same_size(const std::filesystem::path& file, Size size, Size image) {
 }
 
 std::vector<std::filesystem::path> PromptText::files() const {
-  return {trimap, labels, scribbles, seeds, from_mask};
+  return {trimap, labels, scribbles, seeds, hint, from_mask};
 }
 
 void PromptText::check_files() const {
@@ -84,6 +77,8 @@ void PromptText::check_files() const {
 
 LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
                          const PromptOptions& options) {
+  require(text.hint.empty() || text.from_mask.empty(),
+          "a hint is solved anew, and a mask to correct is kept: give only one of them");
   const Size size = image.size();
   LoadedPrompt prompt{
       text.seeds.empty() ? Seeds(size) : load_seeds(text.seeds, size).seeds, {}, {}};
@@ -91,8 +86,16 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
   const auto box = text.box.empty() ? std::nullopt : std::optional(parse_box(text.box));
   if (!text.polygon.empty()) {
     seeds.set_region(parse_polygon(text.polygon), box);
+  } else if (box && options.tight) {
+    seeds.set_tight_box(*box);
   } else if (box) {
     seeds.set_region(*box);
+  }
+  if (!text.hint.empty()) {
+    seeds.set_hint(fitting(load_mask(text.hint), text.hint, size));
+    if (seeds.hint().empty()) {
+      throw Error("the hint " + text.hint.string() + " shows no object");
+    }
   }
   if (!text.trimap.empty()) {
     seeds.add_raster(fitting(load_trimap(text.trimap), text.trimap, size), trimap_unknown);
@@ -108,7 +111,11 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
   }
   for (const auto& [label, strokes] : text.strokes) {
     for (std::vector<Point>& points : parse_strokes(strokes)) {
-      seeds.add_stroke(label, std::move(points), options.radius.value_or(default_radius(seeds)));
+      if (points.size() == 1 && !options.radius) {
+        seeds.add_click(label, points[0]);
+      } else {
+        seeds.add_stroke(label, std::move(points), options.radius.value_or(seeds.default_radius()));
+      }
     }
   }
   if (const auto& file = text.from_mask; !file.empty()) {

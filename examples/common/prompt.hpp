@@ -24,9 +24,10 @@ struct PromptText {
   std::filesystem::path labels;
   std::filesystem::path scribbles;
   std::filesystem::path seeds;
+  std::filesystem::path hint;
   std::filesystem::path from_mask;
 
-  /// All five, given or not.
+  /// All of them, given or not.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
   /// Throws if one is past a limit, which is better known before the image is decoded.
   void check_files() const;
@@ -34,8 +35,9 @@ struct PromptText {
 
 /// How prompts are understood.
 struct PromptOptions {
-  /// Of strokes. By default 1/200 of the region's or the image's diagonal, from 1 to 5 pixels.
+  /// By default a click is one pixel, and a stroke has Seeds::default_radius().
   std::optional<double> radius;
+  bool tight = false;  ///< The object reaches each side of its box.
   Label unmarked = 0;  ///< In a file of labels.
   ScribbleOptions scribbles;
 };

@@ -10,7 +10,7 @@ namespace strokecut::editor {
 
 Solution Solution::of(const Result& result) {
   Solution solution{result.labels.size(), spans_of(result.labels, background), result.labels.ids(),
-                    result.provenance};
+                    result.provenance, result.predicted_iou};
   std::sort(solution.ids.begin(), solution.ids.end());
   return solution;
 }
@@ -22,6 +22,7 @@ Result Solution::result() const {
                 result.labels.add_id(span.label));
   }
   result.provenance = provenance;
+  result.predicted_iou = predicted_iou;
   return result;
 }
 

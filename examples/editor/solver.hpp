@@ -20,6 +20,7 @@ struct Solution {
   Spans spans;  ///< All but the background.
   std::vector<Label> ids = {background};
   std::shared_ptr<const Provenance> provenance = {};
+  float predicted_iou = 1;
 
   static Solution of(const Result& result);
   [[nodiscard]] Result result() const;

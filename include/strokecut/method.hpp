@@ -63,6 +63,10 @@ struct Prompt {
   IndexPlane previous;
   /// When correcting: the label of a new seed that contradicts `previous`, or `unmarked`.
   IndexPlane corrections;
+  /// If the method has located the object, which is label 1: its log odds at each working pixel,
+  /// and the IoU predicted for them. Otherwise empty.
+  Plane<float> object_logits;
+  float object_iou = 0;
 
   [[nodiscard]] Size size() const { return seeds.size(); }
 };
@@ -77,7 +81,7 @@ struct Estimate {
 };
 
 /// `prepare` does the work that depends on the image alone, and Segmenter caches it. `run` may keep
-/// things in Prepared for speed or for pictures, but its answer must not depend on them.
+/// things in Prepared for speed, but its answer must not depend on them.
 ///
 /// Optional: `refine`, with run's signature, which is called for corrections in its place; and
 /// `static constexpr int max_labels`.
@@ -96,6 +100,8 @@ struct Solution {
   Grid grid;
   ValueRange range = {};
   Estimate estimate = {{}, {}, 0};
+  bool is_final = false;  ///< Its boundary is not to be refined.
+  float predicted_iou = 1;
 };
 
 /// Throws if the estimate does not fit the prompt. A user's method may return such an estimate, and

@@ -69,6 +69,9 @@ struct Result {
   Rect changed;
   Summary summary;
   std::shared_ptr<const Provenance> provenance;
+  /// The IoU with the object that was meant, as the method expects it: review the lowest first.
+  /// With several labels it is their mean. It is 1 for a mask that no method has touched.
+  float predicted_iou = 1;
 
   /// Any mask, such as a saved one or another model's, as the start for `refine`.
   static Result from_mask(LabelMap mask) {

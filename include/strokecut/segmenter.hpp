@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <list>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -44,9 +45,10 @@ class Segmenter {
   /// The mask for a prompt.
   Result run(const Seeds& seeds, Progress progress = {});
 
-  /// Corrects `previous`: the patches that new seeds contradict are decided again, and the rest
-  /// stays. If `seeds` drop part of the prompt that made `previous`, or change its region, this is
-  /// run(). Move `previous` in to spare a copy of the mask: after an exception it is as it was.
+  /// Corrects `previous`: the patches that new seeds contradict are decided again. The rest
+  /// stays, but Fusion may also revise a part that it was unsure of. If `seeds` drop part of the
+  /// prompt that made `previous`, or change its region, this is run(). Move `previous` in to spare
+  /// a copy of the mask: after an exception it is as it was.
   Result refine(const Seeds& seeds, Result&& previous, Progress progress = {});
   Result refine(const Seeds& seeds, const Result& previous, Progress progress = {}) {
     return refine(seeds, Result(previous), std::move(progress));
@@ -56,8 +58,12 @@ class Segmenter {
   [[nodiscard]] const Options& options() const { return options_; }
 
   /// What the method prepared for the latest call, and the grid that it is on, for display.
-  [[nodiscard]] const Prepared& prepared() const { return latest().prepared; }
-  [[nodiscard]] const Grid& grid() const { return latest().grid; }
+  /// A small object may have needed nothing prepared; then that is done now.
+  [[nodiscard]] const Prepared& prepared() const { return prepare(grid(), {}).prepared; }
+  [[nodiscard]] const Grid& grid() const {
+    require(grid_.has_value(), "nothing is prepared before the first run");
+    return *grid_;
+  }
 
   /// Uses narrower vector registers than the processor's widest. The results are the same.
   void limit_lanes(simd::Lanes lanes) { driver_.limit_lanes(lanes); }
@@ -77,12 +83,20 @@ class Segmenter {
     }
   }
 
-  [[nodiscard]] const Cached& latest() const {
-    require(!cache_.empty(), "nothing is prepared before the first run");
-    return cache_.front();
+  detail::Solver solver() {
+    detail::Solver method{{}, std::bind_front(&Segmenter::solve, this)};
+    if constexpr (requires { &M::locate; }) {
+      method.locate = [this](const detail::Query& query, const Context& context) {
+        return M::locate(query, options_, context);
+      };
+    }
+    return method;
   }
 
-  detail::Driver::Solver solver() { return std::bind_front(&Segmenter::solve, this); }
+  Result remembered(Result result) {
+    grid_ = result.provenance->grid;
+    return result;
+  }
 
   detail::Solution solve(const Grid& grid, const Prompt& prompt, const Context& context) {
     if constexpr (requires { M::max_labels; }) {
@@ -107,7 +121,7 @@ class Segmenter {
     return {grid, cached.range, std::move(estimate)};
   }
 
-  Cached& prepare(const Grid& grid, const Context& context) {
+  Cached& prepare(const Grid& grid, const Context& context) const {
     const auto found = std::find_if(cache_.begin(), cache_.end(),
                                     [&](const Cached& cached) { return cached.grid == grid; });
     if (found != cache_.end()) {
@@ -127,19 +141,22 @@ class Segmenter {
 
   detail::Driver driver_;
   Options options_;
-  std::list<Cached> cache_;
+  mutable std::list<Cached> cache_;
+  std::optional<Grid> grid_;  ///< The latest call's.
 };
 
 // These two are not inline, so that `extern template` can keep their code out of a source file.
 
 template <Method M>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved
 Result Segmenter<M>::run(const Seeds& seeds, Progress progress) {
-  return driver_.run(seeds, solver(), std::move(progress));
+  return remembered(driver_.run(seeds, solver(), std::move(progress)));
 }
 
 template <Method M>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved
 Result Segmenter<M>::refine(const Seeds& seeds, Result&& previous, Progress progress) {
-  return driver_.refine(seeds, previous, solver(), std::move(progress));
+  return remembered(driver_.refine(seeds, previous, solver(), std::move(progress)));
 }
 
 }  // namespace strokecut

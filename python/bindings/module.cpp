@@ -24,4 +24,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_outputs(module);
   bind_blocks(module);
   bind_grab_cut(module);
+  bind_train(module);
 }

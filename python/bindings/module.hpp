@@ -12,3 +12,4 @@ void bind_segmenter(nanobind::module_& module);
 void bind_outputs(nanobind::module_& module);
 void bind_blocks(nanobind::module_& module);
 void bind_grab_cut(nanobind::module_& module);
+void bind_train(nanobind::module_& module);

@@ -37,6 +37,7 @@ void bind_result(nanobind::module_& module) {
   nb::class_<Result>(module, "Result")
       .def_static("from_mask", Result::from_mask)
       .def_ro("label_map", &Result::labels)
+      .def_ro("predicted_iou", &Result::predicted_iou)
       .def_prop_ro("ids", [](const Result& result) { return result.labels.ids(); })
       .def_prop_ro("indices",
                    [](Result& result) {  // A property's array keeps the result alive.

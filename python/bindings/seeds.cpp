@@ -3,8 +3,6 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 
-#include <cmath>
-
 #include "conversions.hpp"
 #include "module.hpp"
 
@@ -15,12 +13,6 @@ using Box = std::array<int, 4>;
 using Points = Input<std::int32_t, 2>;
 
 Rect rect_of(const Box& box) { return {box[0], box[1], box[2], box[3]}; }
-
-/// The command's default radius.
-double default_radius(const Seeds& seeds) {
-  const Size size = seeds.region() ? seeds.region()->box.size() : seeds.size();
-  return std::clamp(std::round(std::hypot(size.width, size.height) / 200), 1.0, 5.0);
-}
 
 }  // namespace
 }  // namespace strokecut::python
@@ -41,8 +33,11 @@ void bind_seeds(nanobind::module_& module) {
                    [](const Seeds& seeds) {
                      return nb::make_tuple(seeds.size().height, seeds.size().width);
                    })
-      .def("default_radius", default_radius)
+      .def("default_radius", &Seeds::default_radius)
       .def("set_box", [](Seeds& seeds, const Box& box) { seeds.set_region(rect_of(box)); })
+      .def("set_tight_box", [](Seeds& seeds, const Box& box) { seeds.set_tight_box(rect_of(box)); })
+      .def("set_hint", [](Seeds& seeds, const LabelMap& mask) { seeds.set_hint(mask); })
+      .def("clear_hint", &Seeds::clear_hint)
       .def("set_polygon",
            [](Seeds& seeds, const Points& corners, const std::optional<Box>& within) {
              seeds.set_region(points_of(corners),
@@ -51,7 +46,7 @@ void bind_seeds(nanobind::module_& module) {
       .def("clear_region", &Seeds::clear_region)
       .def("add_click",
            [](Seeds& seeds, Label label, int x, int y) {
-             seeds.add_stroke(label, {{x, y}}, default_radius(seeds));
+             seeds.add_click(label, {x, y});
            })
       .def("add_stroke", [](Seeds& seeds, Label label, const Points& points,
                             double radius) { seeds.add_stroke(label, points_of(points), radius); })

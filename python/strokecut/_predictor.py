@@ -62,7 +62,8 @@ class Predictor:
             point_coords: (N, 2): clicks as (x, y).
             point_labels: (N,): 1 on the object, 0 on the background, and -1 for padding.
             box: (left, top, right, bottom). Outside is background.
-            mask_input: (1, 256, 256): logits from an earlier call, which the clicks then correct.
+            mask_input: (1, 256, 256): logits of a rough mask, as a hint. The last call's own
+                are corrected by the clicks.
             multimask_output: Makes C 3 in place of 1. The three masks are the same.
             return_logits: Gives the masks as logits, positive on the object, in place of bools.
         """
@@ -81,7 +82,7 @@ class Predictor:
         self._latest = result, logits
         mask = _logits(result.probability()) if return_logits else result.mask
         count = 3 if multimask_output else 1
-        scores = np.full(count, _score(probability), np.float32)
+        scores = np.full(count, result.predicted_iou, np.float32)
         return np.stack([mask] * count), scores, np.stack([logits] * count)
 
     def _run_from(self, mask_input: ArrayLike, segmenter: Segmenter, seeds: Seeds) -> Result:
@@ -99,7 +100,8 @@ class Predictor:
         rows, columns = _low_resolution_shape(segmenter.shape)
         inside = packed(logits[:rows, :columns], np.float32)
         enlarged = _core.resized(inside, segmenter.shape[1], segmenter.shape[0])
-        return segmenter.refine(seeds, Result.from_mask(enlarged > 0))
+        seeds.set_hint(enlarged > 0)
+        return segmenter.run(seeds)
 
 
 def _seeds_of(
@@ -142,10 +144,3 @@ def _low_resolution(result: Result) -> NDArray[np.float32]:
 def _logits(probability: NDArray[np.float32]) -> NDArray[np.float32]:
     bounded = np.clip(probability, _SUREST, 1 - _SUREST)
     return np.asarray(np.log(bounded / (1 - bounded)), np.float32)
-
-
-def _score(probability: NDArray[np.float32]) -> float:
-    """The expected intersection of the mask and the object, over their expected union."""
-    inside = probability > 0.5
-    union = inside.sum() + probability[~inside].sum()
-    return float(probability[inside].sum() / union) if inside.any() else 0.0

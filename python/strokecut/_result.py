@@ -60,6 +60,11 @@ class Result:
         return rows, columns
 
     @property
+    def predicted_iou(self) -> float:
+        """The IoU with the object that was meant, as the method expects it."""
+        return self._native.predicted_iou
+
+    @property
     def changed(self) -> Box:
         """The box (x, y, width, height) round all that differs from the previous result."""
         return self._native.changed

@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import integer, label_id, real, to_box, to_points
-from ._arrays import ImageLike, numbers, to_labels
+from ._arrays import ImageLike, numbers, to_labels, to_mask
 
 BACKGROUND: int = _core.background
 FOREGROUND: int = _core.foreground
 
 
 class Seeds:
-    """What the user has said about an image: a region, and marks.
+    """What the user has said about an image: a region, a hint, and marks.
 
     Outside the region is background. A mark wins over the region, and a later mark over an earlier
     one. A label is BACKGROUND, FOREGROUND or an id of your own up to 65535. Points are (x, y).
@@ -42,12 +42,24 @@ class Seeds:
         else:
             self._set_polygon(region, within)
 
+    def set_tight_box(self, box: ArrayLike) -> None:
+        """Replaces the region by a box whose every side the object reaches, as a detector's."""
+        self._set_box(box, tight=True)
+
+    def set_hint(self, mask: ImageLike) -> None:
+        """A rough mask of the object: about right, and nowhere certain. What is not 0 counts."""
+        self._native.set_hint(to_mask(mask))
+
+    def clear_hint(self) -> None:
+        """Forgets the hint."""
+        self._native.clear_hint()
+
     def clear_region(self) -> None:
         """Lets the object be anywhere."""
         self._native.clear_region()
 
     def add_click(self, label: int, point: ArrayLike) -> None:
-        """Marks a spot round (x, y), of a radius that suits the image or the region."""
+        """Marks the pixel (x, y). The method finds how large the thing there is."""
         points = to_points(point, "a click")
         if len(points) != 1:
             raise ValueError(f"a click is one pair (x, y), not {len(points)}")
@@ -55,7 +67,7 @@ class Seeds:
             self._native.add_click(label_id(label), *points[0].tolist())
 
     def add_stroke(self, label: int, points: ArrayLike, radius: float | None = None) -> None:
-        """Marks the pixels within `radius` of a polyline. By default that is a click's radius."""
+        """Marks the pixels within `radius` of a polyline. By default it suits the image."""
         polyline = to_points(points, "a stroke")
         radius = self._native.default_radius() if radius is None else real(radius, "the radius")
         with self._noting_swaps(polyline):
@@ -89,10 +101,10 @@ class Seeds:
     def __repr__(self) -> str:
         return f"<strokecut.Seeds of shape {self.shape}>"
 
-    def _set_box(self, given: ArrayLike) -> None:
+    def _set_box(self, given: ArrayLike, tight: bool = False) -> None:
         box = to_box(given)
         with self._noting_swaps(box[:2]):
-            self._native.set_box(box)
+            (self._native.set_tight_box if tight else self._native.set_box)(box)
 
     def _set_polygon(self, polygon: ArrayLike, within: ArrayLike | None) -> None:
         corners = to_points(polygon, "a polygon")

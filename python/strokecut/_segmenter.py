@@ -49,7 +49,7 @@ class Segmenter:
         return self._solve(seeds, None, progress)
 
     def refine(self, seeds: Seeds, previous: Result, progress: Progress | None = None) -> Result:
-        """Corrects `previous`: only the patches that new marks contradict are decided again.
+        """Corrects `previous`: new marks flip their patches, and what was sure stays.
 
         If `seeds` have lost a mark or have another region, this is `run`.
         """
@@ -73,7 +73,9 @@ def segment(
     image: ImageLike,
     *,
     box: ArrayLike | None = None,
+    tight: bool = False,
     polygon: ArrayLike | None = None,
+    hint: ImageLike | None = None,
     fg: Marks | None = None,
     bg: Marks | None = None,
     labels: ImageLike | None = None,
@@ -90,12 +92,14 @@ def segment(
         image: (rows, columns), or with 1 to 4 channels last: grey or RGB, and perhaps alpha. Any
             integer, float or bool array, or a Pillow image.
         box: (x, y, width, height). Outside is background.
+        tight: Whether the object reaches each side of the box, as in a detector's.
         polygon: [(x, y), ...]. Outside is background.
+        hint: A rough mask of the object, which is about right and nowhere certain.
         fg: Marks on the object: a click (x, y), a list of clicks, a list of strokes that are each a
             list of points, or a mask of the image's shape.
         bg: Marks on the background, in the same forms.
         labels: An id for each marked pixel, and 0 elsewhere. Up to 255 different ids.
-        radius: Of clicks and strokes, in pixels. By default it suits the image or the box.
+        radius: Of clicks and strokes. By default a click is a pixel, and a stroke suits the image.
         method: One of METHODS.
         bgr: Whether the channels are in OpenCV's order.
         threads: 0 is a thread for each core. Any number gives the same mask.
@@ -112,10 +116,14 @@ def segment(
     chosen = to_options(method, paper, options)
     pixels = to_image(image, bgr)
     seeds = Seeds(pixels.shape)
+    if tight and (box is None or polygon is not None):
+        raise ValueError("tight needs a box, and no polygon")
     if polygon is not None:
         seeds._set_polygon(polygon, box)
     elif box is not None:
-        seeds._set_box(box)
+        seeds._set_box(box, tight)
+    if hint is not None:
+        seeds.set_hint(hint)
     if labels is not None:
         labels = plane(labels, "the labels")
         seeds.add_raster(labels)

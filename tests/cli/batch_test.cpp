@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "common/annotations.hpp"
-#include "common/tight_box.hpp"
+#include "strokecut/any_segmenter.hpp"
 
 namespace strokecut::test {
 namespace {
@@ -120,13 +120,16 @@ TEST_CASE("a COCO file gets masks for its boxes, and keeps all else") {
   here.succeed(line);
 
   for (std::size_t i = 0; i < 3; ++i) {
-    const LabelMap labels =
-        app::mask_in_tight_box({}, load_image(here / (i == 1 ? "one.png" : "two.png")),
-                               i < 2 ? Rect{12, 20, 33, 33} : Rect{60, 24, 25, 25});
+    const Image image = load_image(here / (i == 1 ? "one.png" : "two.png"));
+    Seeds seeds(image.size());
+    seeds.set_tight_box(i < 2 ? Rect{12, 20, 33, 33} : Rect{60, 24, 25, 25});
+    const Result result = AnySegmenter("fusion", image).run(seeds);
+    const LabelMap& labels = result.labels;
     CHECK(overlap(labels, i < 2 ? here.left : here.right) > 0.9);
     const app::Json mask = app::coco_mask(labels);
     expected["annotations"][i]["segmentation"] = mask["segmentation"];
     expected["annotations"][i]["area"] = mask["area"];
+    expected["annotations"][i]["predicted_iou"] = app::in_thousandths(result.predicted_iou);
   }
   CHECK(app::parse_json(here.read("out/boxes.json")) == expected);
 

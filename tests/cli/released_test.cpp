@@ -43,6 +43,16 @@ TEST_CASE("a prompt that 0.1 saved has the same marks") {
   CHECK(here.shows("mask.png", disc({30, 24}, 13)));
 }
 
+TEST_CASE("weights that 0.1 wrote give the masks that they gave then") {
+  const Upgraded here;
+  const std::string start = "segment cup.png --weights weights.txt -o mask.png ";
+  for (const auto& [prompt, mask] : {std::pair{"--box 16,2,106,97", "cup-boxed.png"},
+                                     std::pair{"--fg 60,20,80,80 --bg 140,10", "cup-marked.png"}}) {
+    here.succeed(start + prompt + " --radius 2");
+    CHECK(load_mask(here / "mask.png") == load_mask(here / mask));
+  }
+}
+
 TEST_CASE("a folder of masks that 0.1 wrote is up to date, and loses nothing") {
   const Upgraded here;
   const std::string line = "batch jobs.csv --out masks --cutout --labelme";

@@ -28,7 +28,7 @@ TEST_CASE("--paper and --weights reach the methods that have them") {
   CHECK(here.shows("mask.png", here.left));
   here.check_refused(start + "--method fusion --paper", "--paper does not apply");
 
-  std::string zeros = "strokecut-fusion 1";
+  std::string zeros = "strokecut-fusion 2";
   for (int i = 0; i < fitted::Weights::count; ++i) {
     zeros += " 0";
   }
@@ -42,6 +42,30 @@ TEST_CASE("--paper and --weights reach the methods that have them") {
   here.write("jobs.csv", "image,box\none.png,6 14 44 44\n");
   here.succeed("batch jobs.csv --out out");
   CHECK(mentions(here.succeed("batch jobs.csv --out out --weights zeros.txt").err, "1 done"));
+}
+
+TEST_CASE("a hint, a tight box and a bare click each give the object, with a predicted IoU") {
+  const Workplace here;
+  const Size size = load_image_size(here / "two.png");
+  save_mask(here / "rough.png", LabelMap::from_ids(size, [&](int x, int y) {
+              return here.left(x - 3, y + 3) ? foreground : background;
+            }));
+  for (const std::string prompt : {"--hint rough.png", "--box 12,20,33,33 --tight", "--fg 28,36"}) {
+    CAPTURE(prompt);
+    here.succeed("segment two.png -o mask.png --coco coco.json --json " + prompt + " >report.json");
+    CHECK(here.shows("mask.png", here.left));
+    const app::Json predicted = app::parse_json(here.read("report.json"))["predicted_iou"];
+    CHECK((predicted > 0.8 && predicted <= 1));
+    CHECK(app::parse_json(here.read("coco.json"))["annotations"][0]["predicted_iou"] == predicted);
+  }
+  here.write("jobs.csv", "image,hint\ntwo.png,rough.png\n");
+  here.succeed("batch jobs.csv --out out");
+  CHECK(here.shows("out/two.png", here.left));
+
+  save_mask(here / "blank.png", LabelMap(size));
+  here.check_refused("segment two.png -o mask.png --hint blank.png", "shows no object");
+  here.check_refused("segment two.png -o mask.png --hint rough.png --from-mask rough.png",
+                     "one of");
 }
 
 TEST_CASE("segment takes every kind of prompt") {

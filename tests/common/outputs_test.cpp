@@ -62,7 +62,7 @@ TEST_CASE("a COCO file has an annotation for each label that has a pixel") {
   CHECK(file["categories"] == R"([{"id": 7, "name": "7"}, {"id": 255, "name": "object"}])"_json);
   REQUIRE(file["annotations"].size() == 2);
   CHECK(file["annotations"][1] == R"({
-      "id": 2, "image_id": 1, "category_id": 255, "iscrowd": 0, "area": 200,
+      "id": 2, "image_id": 1, "category_id": 255, "iscrowd": 0, "area": 200, "predicted_iou": 1,
       "bbox": [40, 0, 20, 10], "segmentation": {"size": [10, 60], "counts": "`<X6"}})"_json);
 }
 

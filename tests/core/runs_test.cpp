@@ -13,7 +13,7 @@ TEST_CASE("Runs tile a part of a row, and each is as long as it can be") {
   for (int trial = 0; trial < 200; ++trial) {
     std::vector<std::uint8_t> row;
     while (row.size() < 100) {
-      row.insert(row.end(), static_cast<std::size_t>(1 + random.below(30)),
+      row.insert(row.end(), 1 + static_cast<std::size_t>(random.below(30)),
                  static_cast<std::uint8_t>(random.below(3)));
     }
     const int begin = random.below(50);

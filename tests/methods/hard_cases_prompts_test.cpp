@@ -95,6 +95,59 @@ STROKECUT_METHOD_CASE(object_only, "One click or stroke on the object is enough"
   }
 }
 
+STROKECUT_METHOD_CASE(tight_boxes, "A box that hugs its object gives the object, however small") {
+  for (const int radius : {3, 8, 40}) {
+    for (const Point centre : {Point{60, 45}, Point{2, 45}}) {
+      CAPTURE(radius, centre.x);
+      Seeds seeds(size);
+      seeds.set_tight_box(Rect{centre.x, centre.y, 1, 1}.grown(radius));
+      const Shape round = disc(centre, radius);
+      CHECK(overlap(method.mask(scene(size, round), seeds), round) > (radius > 3 ? 0.9 : 0.75));
+    }
+  }
+}
+
+STROKECUT_METHOD_CASE(never_empty, "A tight box never comes back empty") {
+  AnySegmenter cutter = method.on(paint({40, 30}, [](int, int) { return slate; }));
+  for (const Rect tight : {Rect{5, 5, 1, 1}, Rect{0, 7, 40, 1}, Rect{0, 0, 40, 30}}) {
+    CAPTURE(to_string(tight));
+    Seeds seeds({40, 30});
+    seeds.set_tight_box(tight);
+    CHECK_FALSE(spans_of(cutter.run(seeds).labels, background).empty());
+  }
+}
+
+STROKECUT_METHOD_CASE(hints, "A hint snaps to its object, and binds no pixel") {
+  const Shape other = disc({106, 76}, 10);
+  AnySegmenter cutter = method.on(scene(size, either(object, other)));
+  Seeds seeds(size);
+  seeds.set_hint(mask_of(disc({56, 42}, 22)));
+  const Result result = cutter.run(seeds);
+  CHECK(overlap(result.labels, object) > 0.95);
+
+  seeds.set_hint(mask_of(other));  // Another hint is another prompt.
+  CHECK(overlap(cutter.refine(seeds, result).labels, other) > 0.9);
+  seeds.add_click(7, {106, 76});
+  CHECK(overlap(cutter.run(seeds).labels, other, 7) > 0.9);
+  seeds.add_click(8, {60, 45});
+  CHECK(mentions(error_of([&] { return cutter.run(seeds); }), "a hint shows one object"));
+  CHECK(mentions(error_of([&] { seeds.set_hint(LabelMap({90, 120})); }), "90x120"));
+}
+
+STROKECUT_METHOD_CASE(predicted_iou, "A clear object has a higher predicted IoU than a faint one") {
+  const Image faint = paint(
+      size,
+      [](int x, int y) {
+        return object(x, y) ? Rgb{124, 120, 120} : Rgb{120, 120, 120};
+      },
+      60);
+  const float low = method.on(faint).run(boxed(size, box)).predicted_iou;
+  const float high = method.on(scene(size, object)).run(boxed(size, box)).predicted_iou;
+  CHECK(low >= 0);
+  CHECK(low < high - 0.05F);
+  CHECK(high <= 1);
+}
+
 STROKECUT_METHOD_CASE(no_object,
                       "No prompt, or background alone, is an error that says what to add") {
   AnySegmenter cutter = method.on(scene(size, object));

@@ -1,5 +1,7 @@
 #include "strokecut/segmenter.hpp"
 
+#include <limits>
+
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 #include "support/warmth.hpp"
@@ -40,6 +42,14 @@ TEST_CASE("A method's malformed answer is an error, not a wild read") {
   Seeds seeds(segmenter.image().size());
   seeds.set_region(Rect{2, 2, 16, 16});
   CHECK(mentions(error_of([&] { segmenter.run(seeds); }), "unknown label"));
+}
+
+TEST_CASE("A margin that is not a number is an error") {
+  Seeds seeds({20, 20});
+  seeds.set_region(Rect{2, 2, 16, 16});
+  Segmenter<Warmth> segmenter(scene(seeds.size(), disc({10, 10}, 5)),
+                              {{.margin = std::numeric_limits<double>::quiet_NaN()}});
+  CHECK(mentions(error_of([&] { segmenter.run(seeds); }), "scale.margin"));
 }
 
 TEST_CASE("Taking part of a prompt back starts again from what is left") {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "strokecut/core/numeric.hpp"
 #include "strokecut/core/plane.hpp"
@@ -46,19 +48,35 @@ namespace detail {
 inline Plane<float> resampled(PlaneView<const float> plane, const Buffer<Between>& columns,
                               const Buffer<Between>& rows, float outside) {
   Plane<float> result({count_of(columns), count_of(rows)});
-  Buffer<float> line(plane.width());
-  line[Between::nowhere().before] = outside;  // In the buffer's slack.
+  Buffer<float> source(plane.width());
+  source[Between::nowhere().before] = outside;  // In the buffer's slack.
+  // Each row is stretched once, and kept while the rows that lie next to it are mixed.
+  std::array<Buffer<float>, 2> stretched = {Buffer<float>(result.width()),
+                                            Buffer<float>(result.width())};
+  std::array<int, 2> held = {-1, -1};
+  const auto stretch = [&](int y) {
+    Buffer<float>& line = at(stretched, y % 2);
+    if (std::exchange(at(held, y % 2), y) != y) {
+      std::copy_n(plane.row(y), plane.width(), source.data());
+      std::transform(columns.begin(), columns.end(), line.data(),
+                     [&](Between x) { return x.mix(source[x.before], source[x.after]); });
+    }
+    return line.data();
+  };
   for (int y = 0; y < result.height(); ++y) {
     const Between row = rows[y];
+    float* out = result.row(y);
     if (row.before < 0) {
-      std::fill_n(result.row(y), result.width(), outside);
+      std::fill_n(out, result.width(), outside);
       continue;
     }
-    std::transform(plane.row(row.before), plane.row(row.before) + plane.width(),
-                   plane.row(row.after), line.data(),
-                   [=](float above, float below) { return row.mix(above, below); });
-    std::transform(columns.begin(), columns.end(), result.row(y),
-                   [&](Between x) { return x.mix(line[x.before], line[x.after]); });
+    const float* above = stretch(row.before);
+    const float* below = stretch(row.after);
+    simd::dispatch(simd::Lanes::four, [=, width = result.width()]<int N>() STROKECUT_KERNEL {
+      for (int x = 0; x < width; x += simd::pack_size) {
+        row.mix(simd::Floats<N>::load(above + x), simd::Floats<N>::load(below + x)).store(out + x);
+      }
+    });
   }
   return result;
 }

@@ -104,8 +104,8 @@ STROKECUT_DEFINE Estimate Fusion::run(const Prepared& prepared, const Prompt& pr
   const auto candidates = fusion::candidate_labels(scene.nodes, logits, shares.seeded);
   const fusion::PixelDecoder decoder{scene,  scene.node_features, model, prompt, shares,
                                      logits, candidates};
-  auto [labels, odds] =
-      decoder.decide(fusion::nodes_to_decide(scene.nodes, prompt, shares, candidates), context);
+  auto [labels, odds] = decoder.decide(
+      fusion::nodes_to_decide(scene.nodes, prompt, shares, logits, candidates), context);
 
   context.begin_stage("probabilities", 0.75);
   return {std::move(labels), fusion::probabilities(scene.nodes, logits, candidates, odds, context),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "strokecut/core/compiled.hpp"
 #include "strokecut/methods/fusion/weights.hpp"
@@ -12,8 +13,9 @@ namespace detail::fusion {
 struct PreparedScene;
 }
 
-/// The default method, for any prompt and any number of labels: a graph neural network over
-/// superpixels, which has learnt what to diffuse and along which edges. See docs/fusion.md.
+/// The default method, for any prompt and any number of labels: a small U-Net says which object is
+/// meant, and a graph neural network over superpixels, which has learnt what to diffuse and along
+/// which edges, draws it. See docs/fusion.md.
 struct Fusion {
   struct Options {
     /// The model was trained near this size and margin.
@@ -30,6 +32,9 @@ struct Fusion {
     [[nodiscard]] const Superpixels& superpixels() const;
   };
 
+  /// Where the object is, if the weights have an object network. Segmenter calls it first.
+  static std::optional<detail::Sighting> locate(const detail::Query& query, const Options& options,
+                                                const Context& context);
   static Prepared prepare(Canvas canvas, const Options& options, const Context& context = {});
   static Estimate run(const Prepared& prepared, const Prompt& prompt, const Options& options,
                       const Context& context = {});
@@ -39,4 +44,5 @@ struct Fusion {
 
 #if !defined(STROKECUT_COMPILED)
 #include "strokecut/methods/fusion.cpp"
+#include "strokecut/methods/fusion/locate.cpp"
 #endif

@@ -21,11 +21,12 @@ struct Dense {
       : inputs(element_count(shape) / shape.back()),
         outputs(shape.back()),
         weights(inputs + 1, outputs) {
-    const float* values = values_of(tensors, name + ".weight", shape).data();
+    const float* values = tensor_of(tensors, name + ".weight", shape).values.data();
     for (int input = 0; input < inputs; ++input) {
       std::copy_n(values + input * outputs, outputs, weights[input]);
     }
-    std::copy_n(values_of(tensors, name + ".bias", {outputs}).data(), outputs, weights[inputs]);
+    std::copy_n(tensor_of(tensors, name + ".bias", {outputs}).values.data(), outputs,
+                weights[inputs]);
   }
 
   [[nodiscard]] const float* bias() const { return weights[inputs]; }

@@ -21,6 +21,13 @@ struct ProductSize {
 /// Whether a product replaces the output or is added to it, and whether a ReLU follows.
 enum class Epilogue { store, relu, add, add_relu };
 
+constexpr bool adds(Epilogue epilogue) {
+  return epilogue == Epilogue::add || epilogue == Epilogue::add_relu;
+}
+constexpr bool rectifies(Epilogue epilogue) {
+  return epilogue == Epilogue::relu || epilogue == Epilogue::add_relu;
+}
+
 /// Calls `action(0)` to `action(Count - 1)` without a loop, so that arrays stay in registers.
 template <int Count, class Action>
 STROKECUT_INLINE void unrolled(const Action& action) {
@@ -36,15 +43,14 @@ STROKECUT_INLINE void multiply_columns(ConstView left, ConstView right, ProductS
                                        const float* bias, Epilogue epilogue, View out) {
   using Floats = simd::Floats<N>;
   constexpr int pack = simd::pack_size;
-  const bool adds = epilogue == Epilogue::add || epilogue == Epilogue::add_relu;
-  const float least = epilogue == Epilogue::relu || epilogue == Epilogue::add_relu ? 0 : -3e38F;
+  const float least = rectifies(epilogue) ? 0 : -3e38F;
   for (int row = 0; row < size.rows; row += Height) {
     const auto target = [&](int i)
                             STROKECUT_KERNEL { return out[row + i / Packs] + i % Packs * pack; };
     std::array<Floats, std::size_t{Height} * Packs> sums;
     unrolled<Height * Packs>(
         [&](int i) STROKECUT_KERNEL { at(sums, i) = Floats::load(bias + i % Packs * pack); });
-    if (adds) {
+    if (adds(epilogue)) {
       unrolled<Height * Packs>([&](int i)
                                    STROKECUT_KERNEL { at(sums, i) += Floats::load(target(i)); });
     }

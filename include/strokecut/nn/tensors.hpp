@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -23,14 +24,15 @@ inline int element_count(const Shape& shape) {
 struct Tensor {
   Shape shape;
   std::span<const float> values;
+  std::span<const std::int8_t> levels = {};  ///< In place of `values`, for 8-bit weights.
 };
 
 /// A model's weights, by name.
 using Tensors = std::map<std::string, Tensor>;
 
-/// The values of the tensor with this name. Throws if it is missing or has another shape.
-inline std::span<const float> values_of(const Tensors& tensors, const std::string& name,
-                                        const Shape& shape) {
+/// Throws if the tensor with this name is missing or has another shape.
+inline const Tensor& tensor_of(const Tensors& tensors, const std::string& name,
+                               const Shape& shape) {
   const auto found = tensors.find(name);
   if (found == tensors.end() || found->second.shape != shape) {
     std::string lengths;
@@ -39,7 +41,7 @@ inline std::span<const float> values_of(const Tensors& tensors, const std::strin
     }
     throw Error("the weights have no tensor " + name + " of shape " + lengths);
   }
-  return found->second.values;
+  return found->second;
 }
 
 }  // namespace strokecut::detail::nn

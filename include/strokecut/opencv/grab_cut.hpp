@@ -2,7 +2,6 @@
 
 // cv::grabCut's contract on plain memory, for opencv.hpp and the Python package.
 
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,31 +10,12 @@
 #include "strokecut/methods/fusion.hpp"
 #include "strokecut/opencv/mask.hpp"
 #include "strokecut/opencv/memory.hpp"
-#include "strokecut/pipeline/window.hpp"
+#include "strokecut/pipeline/soft_seeds.hpp"
 
 namespace strokecut::detail::opencv {
 
 /// cv::GrabCutModes.
 enum Mode { init_with_rect, init_with_mask, eval, eval_freeze_model };
-
-/// What is left of `shape` when it is shifted each way by a fifth of its mean side, or by as much
-/// of that as leaves something.
-inline Spans core_of(const Spans& shape) {
-  for (int reach = static_cast<int>(std::sqrt(area_of(shape)) / 5);; reach /= 2) {
-    Spans core = shape;
-    for (const Point step :
-         {Point{reach, 0}, Point{-reach, 0}, Point{0, reach}, Point{0, -reach}}) {
-      Spans shifted = shape;
-      for (Span& span : shifted) {
-        span = {span.y + step.y, span.begin + step.x, span.end + step.x, span.label};
-      }
-      core = without(core, without(core, shifted));
-    }
-    if (!core.empty() || reach == 0) {
-      return core;
-    }
-  }
-}
 
 /// One call that has a mask to solve.
 class Call {
@@ -101,19 +81,21 @@ class Call {
     return segmenter_.refine(content_.seeds(content_.possible), std::move(start), progress_).labels;
   }
 
-  /// The object that a rough mask points at. A box round the mask finds it best, unless strokes on
-  /// the mask's core show that it reaches far beyond.
+  /// The object that a rough mask points at. The mask is a hint, unless strokes on its core show
+  /// that it is only a dab on something larger.
   LabelMap from_rough_mask() {
-    const Rect box =
-        intersection(with_margin(bounds_of(object_), 0.1, mask_.size), content_.possible);
     Seeds seeds = content_.seeds(content_.possible);
-    seeds.add(core_of(object_));
     if (content_.possible == Rect::of(mask_.size)) {
       seeds.clear_region();
     }
-    LabelMap grown = run(seeds);
-    const Spans beyond = without(spans_of(grown, background), spans_of(box, foreground));
-    return area_of(beyond) > area_of(object_) / 6 ? std::move(grown) : run(content_.seeds(box));
+    Seeds marked = seeds;
+    marked.add(core_of(object_));
+    Result grown = segmenter_.run(marked, progress_);
+    seeds.set_hint(object_);
+    Result snapped = segmenter_.run(seeds, progress_);
+    const bool is_dab = area_of(spans_of(grown.labels, background)) > 2 * area_of(object_) &&
+                        grown.predicted_iou > snapped.predicted_iou;
+    return std::move(is_dab ? grown.labels : snapped.labels);
   }
 
   Segmenter<Fusion> segmenter_;

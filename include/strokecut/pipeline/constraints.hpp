@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -27,17 +28,33 @@ struct Constraints {
       implied = overlaid(implied, without(everything, region->spans()));
       include(background);
     }
+    const bool has_hint = !seeds.hint().empty();
+    if (has_hint) {
+      include(background);
+    }
     fixed = overlaid(implied, seeds.marked());
     for (const Span& span : seeds.marked()) {
       include(span.label);
     }
-    if (ids.size() == 1 && (ids[0] != background || seeds.region())) {
+    if (ids.size() == 1 && (ids[0] != background || seeds.region() || has_hint)) {
       include(ids[0] == background ? foreground : background);
     }
+    require(!has_hint || has_one_object(),
+            "a hint shows one object, but the seeds have several: leave out the hint");
   }
 
   [[nodiscard]] bool settles_everything() const { return area_of(fixed) == seeds.size().area(); }
   [[nodiscard]] bool has_background() const { return !ids.empty() && ids[0] == background; }
+  [[nodiscard]] bool has_one_object() const { return has_background() && ids.size() == 2; }
+
+  /// The rectangle round all that is not known to be background. That is a region and any object
+  /// marks outside it, or a trimap's object and band.
+  [[nodiscard]] Rect open_bounds() const {
+    Spans known;
+    std::copy_if(fixed.begin(), fixed.end(), std::back_inserter(known),
+                 [](const Span& span) { return span.label == background; });
+    return bounds_of(without(spans_of(Rect::of(seeds.size()), foreground), known));
+  }
 
   /// Gives `unmarked` for an id that is not among the labels.
   [[nodiscard]] std::uint8_t index_of(Label id) const {

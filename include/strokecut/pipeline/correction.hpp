@@ -2,6 +2,7 @@
 
 // This keeps a correction local, whatever the method. Of all that the method would now change, only
 // the connected patches that touch a contradicting seed do change, and only to that seed's label.
+// A method that locates its object may also revise a part that it was unsure of.
 
 #include <algorithm>
 #include <cstdint>
@@ -19,9 +20,30 @@ namespace strokecut::detail {
 
 /// Whether the new prompt keeps all of the old one. If not, the old mask cannot be built on.
 inline bool only_adds(const Provenance& before, const Constraints& now) {
-  return before.seeds.region() == now.seeds.region() && before.ids.size() > 1 &&
-         without(before.seeds.marked(), now.seeds.marked()).empty() &&
+  return before.seeds.region() == now.seeds.region() && before.seeds.hint() == now.seeds.hint() &&
+         before.ids.size() > 1 && without(before.seeds.marked(), now.seeds.marked()).empty() &&
          std::includes(now.ids.begin(), now.ids.end(), before.ids.begin(), before.ids.end());
+}
+
+/// Whether there is a region, and its marks are background and cover next to none of it.
+inline bool has_only_background_clicks(const Seeds& seeds) {
+  const Spans& marks = seeds.marked();
+  return seeds.region() && !marks.empty() && bounds_of(marks, background).empty() &&
+         area_of(marks) <= seeds.region()->box.size().area() / 100;
+}
+
+/// The region and the hint of seeds that have a region.
+inline Seeds without_marks(const Seeds& seeds) {
+  Seeds bare(seeds.size());
+  if (const Region& region = *seeds.region(); region.is_tight) {
+    bare.set_tight_box(region.box);
+  } else if (region.polygon.empty()) {
+    bare.set_region(region.box);
+  } else {
+    bare.set_region(region.polygon, region.box);
+  }
+  bare.set_hint(seeds.hint());
+  return bare;
 }
 
 /// The pixels of `spans` that have another label in `labels`. Spans that are also in `settled` are
@@ -53,10 +75,41 @@ inline void add_correction(Prompt& prompt, const Constraints& constraints, const
   });
 }
 
-/// The new labels of the working pixels that change, by a flood fill from the corrections. The
-/// others are `unmarked`.
-inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& proposed) {
-  BytePlane patches = prompt.corrections;
+/// Adds to the `starts` of patches the working pixels on which the method was in doubt `before`,
+/// and now clearly thinks otherwise. A sliver along the boundary does not count. There are two
+/// labels.
+inline void add_second_thoughts(const Provenance& before, const Prompt& prompt,
+                                const Solution& solution, BytePlane& starts) {
+  constexpr float clear = 0.8F;
+  constexpr float settled = 0.98F;
+  constexpr int reach = 2;
+  const Estimate& estimate = solution.estimate;
+  const auto differs = [&](Point pixel) {
+    return estimate.labels(pixel) != prompt.previous(pixel);
+  };
+  for (int y = reach; y < starts.height() - reach; y += 2) {
+    for (int x = reach; x < starts.width() - reach; x += 2) {
+      const std::uint8_t label = estimate.labels(x, y);
+      if (!differs({x, y}) || estimate.probabilities[label](x, y) < clear ||
+          !differs({x - reach, y}) || !differs({x + reach, y}) || !differs({x, y - reach}) ||
+          !differs({x, y + reach})) {
+        continue;
+      }
+      const Grid& grid = before.grid;
+      const Point pixel{solution.grid.centre_x(x), solution.grid.centre_y(y)};
+      if (grid.window.contains(pixel) &&
+          before.probabilities[1U - label](grid.column_at(pixel.x), grid.row_at(pixel.y)) <
+              settled) {
+        starts(x, y) = label;
+      }
+    }
+  }
+}
+
+/// The new labels of the working pixels that change, by a flood fill from those that have one in
+/// `patches`. The others are `unmarked`.
+inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& proposed,
+                                   BytePlane patches) {
   const Rect all = Rect::of(patches.size());
   std::vector<Point> open;
   for (int y = 0; y < all.height; ++y) {

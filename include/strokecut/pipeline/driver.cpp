@@ -22,17 +22,13 @@ STROKECUT_DEFINE Result Driver::refine(const Seeds& seeds, Result& previous, con
   check_size("the mask to correct is ", previous.labels.size());
   Monitor monitor(std::move(progress));
   const Context context{executor_, lanes_, &monitor};
-  auto [result, changes] = begin(seeds, solver, context).refine(seeds, previous);
-  result.summary.stages = monitor.finish();
-  if (changes) {
-    paint(*changes, previous.labels);
-    result.labels = std::move(previous.labels);
-  }
-  return std::move(result);
+  Revision revision = begin(seeds, solver, context).refine(seeds, previous);
+  revision.result.summary.stages = monitor.finish();
+  return std::move(revision).applied_to(previous.labels);
 }
 
 STROKECUT_DEFINE ValueRange Driver::range_of(const Grid& grid) const {
-  return scale_.range ? *scale_.range : robust_range(image_, grid.window);
+  return range_in(image_, grid, scale_);
 }
 
 STROKECUT_DEFINE Canvas Driver::canvas(const Grid& grid, ValueRange range,
@@ -50,13 +46,13 @@ STROKECUT_DEFINE Pipeline Driver::begin(const Seeds& seeds, const Solver& solver
                                         const Context& context) {
   check_size("the seeds are ", seeds.size());
   require(scale_.working_pixels > 0, "scale.working_pixels must be positive");
+  require(is_finite(static_cast<float>(scale_.margin.value_or(0))), "scale.margin must be finite");
   context.begin_stage("seeds", 0);
   if (!transparent_) {
     check_finite(image_, context);
     transparent_ = transparent_pixels(image_, context);
   }
-  return {image_, *transparent_, scale_, context,
-          [&](const Grid& grid, const Prompt& prompt) { return solver(grid, prompt, context); }};
+  return {image_, *transparent_, scale_, context, solver};
 }
 
 }  // namespace strokecut::detail

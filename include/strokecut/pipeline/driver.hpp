@@ -7,6 +7,7 @@
 #include "strokecut/core/compiled.hpp"
 #include "strokecut/image/image.hpp"
 #include "strokecut/method.hpp"
+#include "strokecut/pipeline/sighting.hpp"
 #include "strokecut/prompt/seeds.hpp"
 #include "strokecut/result.hpp"
 
@@ -14,12 +15,16 @@ namespace strokecut::detail {
 
 struct Pipeline;
 
+/// A method, as the pipeline calls it.
+struct Solver {
+  /// Where the object is; nothing if the method cannot tell.
+  std::function<std::optional<Sighting>(const Query&, const Context&)> locate;
+  std::function<Solution(const Grid&, const Prompt&, const Context&)> solve;
+};
+
 /// The part of Segmenter that is the same for every method, and so is compiled once.
 class Driver {
  public:
-  /// Runs the method on a grid.
-  using Solver = std::function<Solution(const Grid&, const Prompt&, const Context&)>;
-
   Driver(Image image, Scale scale, Executor executor)
       : image_(std::move(image)), scale_(scale), executor_(std::move(executor)) {}
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -12,8 +11,12 @@
 #include "strokecut/pipeline/boundary_refiner.hpp"
 #include "strokecut/pipeline/constraints.hpp"
 #include "strokecut/pipeline/correction.hpp"
+#include "strokecut/pipeline/driver.hpp"
 #include "strokecut/pipeline/enlarge.hpp"
+#include "strokecut/pipeline/expected_iou.hpp"
+#include "strokecut/pipeline/follow_sighting.hpp"
 #include "strokecut/pipeline/shrink_seeds.hpp"
+#include "strokecut/pipeline/soft_seeds.hpp"
 #include "strokecut/pipeline/thin_parts.hpp"
 #include "strokecut/pipeline/window.hpp"
 #include "strokecut/result.hpp"
@@ -25,6 +28,15 @@ struct Revision {
   Result result;
   /// The pixels to change in the earlier mask; none if `result` has a mask of its own.
   std::optional<Spans> changes = {};
+
+  /// The whole result. It may take the pixels out of `earlier`, but not if it throws.
+  Result applied_to(LabelMap& earlier) && {
+    if (changes) {
+      paint(*changes, earlier);
+      result.labels = std::move(earlier);
+    }
+    return std::move(result);
+  }
 };
 
 /// One call of Segmenter, apart from the method: from the seeds to working pixels, and back.
@@ -33,19 +45,15 @@ struct Pipeline {
   const Spans& transparent;
   const Scale& scale;
   const Context& context;
-  std::function<Solution(const Grid&, const Prompt&)> solve;
+  const Solver& method;
 
   [[nodiscard]] Result run(const Seeds& seeds) const {
-    Constraints constraints(seeds, transparent);
-    Result result = Result::from_mask(LabelMap(BytePlane(image.size()), constraints.ids));
-    Solution solution{Grid::with_cells(window_for(constraints, scale), scale.working_pixels)};
-    if (!constraints.settles_everything()) {
-      solution = solve_closely(constraints, solution.grid);
-      draw_at_full_size(solution, constraints, result.labels.indices());
+    if (std::optional<Result> result = run_and_trim(seeds)) {
+      return std::move(*result);
     }
-    paint_fixed_pixels(constraints, solution.grid.window, result.labels);
-    record(std::move(constraints), std::move(solution), false, result);
-    return result;
+    Constraints constraints(seeds, transparent);
+    const std::optional<Sighting> sighting = locate(constraints, nullptr);
+    return run(std::move(constraints), sighting);
   }
 
   [[nodiscard]] Revision refine(const Seeds& seeds, const Result& previous) const {
@@ -60,15 +68,23 @@ struct Pipeline {
     const Spans none;
     const Spans& settled = before ? before->fixed : none;
     Solution solution{correction_grid(constraints, previous, scale)};
+    solution.predicted_iou = previous.predicted_iou;
     BytePlane patches;
     Spans changes;
     if (const Spans wrong = contradictions(seeds.marked(), settled, previous.labels);
         !wrong.empty()) {
-      Prompt prompt = shrink_seeds(constraints, solution.grid);
-      add_correction(prompt, constraints, solution.grid, previous.labels, wrong);
-      solution = solve(solution.grid, prompt);
+      const std::optional<Sighting> sighting = locate(constraints, &previous);
+      const Grid grid =
+          sighting ? correction_grid(*sighting, constraints, previous, scale) : solution.grid;
+      Prompt prompt = shrink_seeds(constraints, grid);
+      add_correction(prompt, constraints, grid, previous.labels, wrong);
+      solution = sighting ? solve(grid, prompt, *sighting) : solve(grid, prompt);
       context.begin_stage("correction", 0.8);
-      patches = corrected_patches(prompt, solution.estimate.labels);
+      patches = prompt.corrections;
+      if (sighting && !from_mask && before->probabilities.size() == 2) {
+        add_second_thoughts(*before, prompt, solution, patches);
+      }
+      patches = corrected_patches(prompt, solution.estimate.labels, std::move(patches));
       changes = corrected_pixels(std::move(prompt.previous), patches, solution, constraints);
     }
     if (keeps_prompt && before->grid == solution.grid && !before->probabilities.empty()) {
@@ -83,14 +99,117 @@ struct Pipeline {
   }
 
  private:
-  /// Solves on `grid`; if the object is tiny in it, solves again on a closer one.
-  [[nodiscard]] Solution solve_closely(const Constraints& constraints, const Grid& grid) const {
-    require(!constraints.ids.empty(),
-            "there is no prompt: add a box, a polygon or a stroke on the object");
-    require(constraints.ids.size() > 1,
-            "only background is marked: add a box, a polygon or a stroke on the object");
+  [[nodiscard]] Result run(Constraints constraints, const std::optional<Sighting>& sighting) const {
+    Result result = Result::from_mask(LabelMap(BytePlane(image.size()), constraints.ids));
+    Solution solution;
+    if (constraints.settles_everything()) {
+      solution.grid = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
+    } else {
+      require(!constraints.ids.empty(),
+              "there is no prompt: add a box, a polygon or a stroke on the object");
+      require(constraints.ids.size() > 1,
+              "only background is marked: add a box, a polygon or a stroke on the object");
+      solution = sighting ? solve_sighted(constraints, *sighting) : solve_unsighted(constraints);
+      // A sighting that is as fine as the pixels has missed no thin part.
+      const bool is_fine = sighting && sighting->window.longer_side() <= sighting->logits.width();
+      draw_at_full_size(solution, constraints, !is_fine, result.labels.indices());
+    }
+    paint_fixed_pixels(constraints, solution.grid.window, result.labels);
+    record(std::move(constraints), std::move(solution), false, result);
+    return result;
+  }
+
+  /// Background clicks in a region trim its object, and must not lead the method to another. So
+  /// they correct the region's own mask, which stays as it is if they were outside it anyway.
+  [[nodiscard]] std::optional<Result> run_and_trim(const Seeds& seeds) const {
+    if (!has_only_background_clicks(seeds)) {
+      return std::nullopt;
+    }
+    Constraints unmarked_region(without_marks(seeds), transparent);
+    const std::optional<Sighting> sighting = locate(unmarked_region, nullptr);
+    if (!sighting) {
+      return std::nullopt;
+    }
+    Result first = run(std::move(unmarked_region), sighting);
+    Result trimmed = refine(seeds, first).applied_to(first.labels);
+    trimmed.changed = first.changed;
+    return trimmed;
+  }
+
+  [[nodiscard]] std::optional<Sighting> locate(const Constraints& constraints,
+                                               const Result* previous) const {
+    if (!method.locate || !constraints.has_one_object() || constraints.settles_everything()) {
+      return std::nullopt;
+    }
+    context.begin_stage("locate", 0.02);
+    Query query{image, constraints, scale.range};
+    if (previous != nullptr) {
+      query.previous = &previous->labels;
+      query.previous_bounds = object_bounds(*previous);
+    }
+    return method.locate(query, context);
+  }
+
+  [[nodiscard]] Solution solve(const Grid& grid, const Prompt& prompt) const {
+    Solution solution = method.solve(grid, prompt, context);
+    solution.predicted_iou =
+        expected_iou(solution.estimate.probabilities, prompt.has_background ? 1 : 0, context.lanes);
+    return solution;
+  }
+
+  /// Adds the sighting to the prompt.
+  [[nodiscard]] Solution solve(const Grid& grid, Prompt& prompt, const Sighting& sighting) const {
+    add_sighting(prompt, sighting, grid);
+    Solution solution = sighting.is_final ? Solution{grid, range_in(image, grid, scale),
+                                                     estimate_from_logits(prompt, context.lanes),
+                                                     grid.is_full_size()}
+                                          : method.solve(grid, prompt, context);
+    // The probabilities are too sure of themselves, which squaring makes up for.
+    const float expected = expected_iou(solution.estimate.probabilities, 1, context.lanes);
+    solution.predicted_iou = (square(expected) + sighting.iou) / 2;
+    return solution;
+  }
+
+  /// Solves round the sighted object, and again on a wider grid if it turns out to be cut off.
+  [[nodiscard]] Solution solve_sighted(const Constraints& constraints,
+                                       const Sighting& sighting) const {
+    const Rect whole = window_for(constraints, scale);
+    Grid grid = grid_round(sighting.bounds, constraints, scale);
+    for (int widenings_left = 2;; --widenings_left) {
+      Prompt prompt = shrink_seeds(constraints, grid);
+      Solution solution = solve(grid, prompt, sighting);
+      const Rect object = object_bounds(solution);
+      if (widenings_left == 0 || !is_cut_off(object, grid, whole)) {
+        return solution;
+      }
+      grid = grid_round(grid.window, constraints, scale);
+    }
+  }
+
+  [[nodiscard]] Solution solve_unsighted(const Constraints& constraints) const {
+    if (!constraints.seeds.hint().empty()) {
+      return solve_closely(with_hint_as_seeds(constraints));
+    }
+    Solution solution = solve_closely(constraints);
+    if (!constraints.seeds.has_tight_box() || !constraints.has_one_object()) {
+      return solution;
+    }
+    const Rect box = constraints.seeds.region()->box;
+    const bool falls_short = area_share(object_bounds(solution), box) < 0.5;
+    if (falls_short) {
+      solution = solve_closely(with_middle_as_seed(constraints));
+    }
+    // Refinement could erase so faint or so thin a thing.
+    solution.is_final =
+        solution.grid.is_full_size() && (falls_short || smaller(box.width, box.height) < 4);
+    return solution;
+  }
+
+  /// Solves on all that may be object; if the object is tiny there, solves again on a closer grid.
+  [[nodiscard]] Solution solve_closely(const Constraints& constraints) const {
+    const Grid grid = Grid::with_cells(window_for(constraints, scale), scale.working_pixels);
     Solution solution = solve(grid, shrink_seeds(constraints, grid));
-    const Rect object = grid.pixels_of(bounds_without(solution.estimate.labels, 0));
+    const Rect object = object_bounds(solution);
     const auto window = closer_window(grid, object, scale, image.size());
     if (!constraints.has_background() || !window) {
       return solution;
@@ -100,15 +219,15 @@ struct Pipeline {
   }
 
   void draw_at_full_size(const Solution& solution, const Constraints& constraints,
-                         BytePlane& out) const {
+                         bool follows_thin_parts, BytePlane& out) const {
     const Grid& grid = solution.grid;
     const BytePlane& labels = solution.estimate.labels;
     const auto draw = [&] {
-      to_full_size({image, solution.range, constraints, context}, {grid, {}, labels},
+      to_full_size(solution, {image, solution.range, constraints, context}, {grid, {}, labels},
                    Target::full_size(grid.window, grid.window, out, {}));
     };
     context.begin_stage("full size", 0.8);
-    if (!scale.polish || !constraints.has_background()) {
+    if (!refines(solution) || !follows_thin_parts || !constraints.has_background()) {
       draw();
       return;
     }
@@ -143,13 +262,18 @@ struct Pipeline {
     const Rect part = grid.pixels_of(bounds);
     BytePlane proposed(part.size());
     const Patch focus{grid, {}, patches};
-    to_full_size({image, solution.range, constraints, context, &focus}, {grid, {}, labels},
-                 Target::full_size(grid.window, part, proposed, part.corner()));
+    to_full_size(solution, {image, solution.range, constraints, context, &focus},
+                 {grid, {}, labels}, Target::full_size(grid.window, part, proposed, part.corner()));
     return pixels_of_patches(patches, grid, part, proposed, constraints);
   }
 
-  void to_full_size(const Refinement& job, const Patch& working, const Target& target) const {
-    if (scale.polish) {
+  [[nodiscard]] bool refines(const Solution& solution) const {
+    return scale.polish && !solution.is_final;
+  }
+
+  void to_full_size(const Solution& solution, const Refinement& job, const Patch& working,
+                    const Target& target) const {
+    if (refines(solution)) {
       refine_boundary(job, working, target);
     } else {
       enlarge(working, target);
@@ -173,6 +297,7 @@ struct Pipeline {
   }
 
   static void record(Constraints constraints, Solution solution, bool from_mask, Result& result) {
+    result.predicted_iou = solution.predicted_iou;
     result.summary = {solution.estimate.iterations, solution.estimate.converged, {}};
     result.provenance = std::make_shared<const Provenance>(Provenance{
         std::move(constraints.seeds), std::move(constraints.fixed), from_mask, solution.grid,

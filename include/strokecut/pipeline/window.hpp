@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <optional>
 
 #include "strokecut/core/grid.hpp"
@@ -23,18 +22,21 @@ inline Rect with_margin(Rect rect, double share, Size image) {
   return intersection(rect.grown(static_cast<int>(margin)), Rect::of(image));
 }
 
-/// The rectangle round all that is not known to be background, plus the margin. That is a region
-/// and any object marks outside it, or a trimap's object and band.
+inline double area_share(Rect part, Rect whole) {
+  return static_cast<double>(part.size().area()) / static_cast<double>(whole.size().area());
+}
+
+/// The rectangle round all that may be object, plus the margin.
 inline Rect window_for(const Constraints& constraints, const Scale& scale) {
   const Size size = constraints.seeds.size();
   if (!constraints.has_background() || !scale.margin) {
     return Rect::of(size);
   }
-  Spans known;
-  std::copy_if(constraints.fixed.begin(), constraints.fixed.end(), std::back_inserter(known),
-               [](const Span& span) { return span.label == background; });
-  const Rect open = bounds_of(without(spans_of(Rect::of(size), foreground), known));
-  return with_margin(open, *scale.margin, size);
+  return with_margin(constraints.open_bounds(), *scale.margin, size);
+}
+
+inline ValueRange range_in(const ImageView& image, const Grid& grid, const Scale& scale) {
+  return scale.range ? *scale.range : robust_range(image, grid.window);
 }
 
 /// The rectangle round the entries in `part` of a plane that are not `ignored`.
@@ -60,9 +62,7 @@ inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Sc
                                          Size image) {
   constexpr double margin = 0.5;
   const Rect closer = intersection(with_margin(object, margin, image), grid.window);
-  const double share =
-      static_cast<double>(closer.size().area()) / static_cast<double>(grid.window.size().area());
-  if (object.empty() || closer.empty() || share >= scale.zoom_below) {
+  if (object.empty() || closer.empty() || area_share(closer, grid.window) >= scale.zoom_below) {
     return std::nullopt;
   }
   return closer;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
@@ -22,6 +24,7 @@ namespace strokecut {
 struct Region {
   Rect box;
   Polygon polygon;
+  bool is_tight = false;  ///< The object reaches, or nearly, each side of the box.
 
   [[nodiscard]] Spans spans() const {
     return polygon.empty() ? spans_of(box, foreground)
@@ -41,8 +44,8 @@ struct Stroke {
 /// A stroke, or the pixels of a raster.
 using Mark = std::variant<Stroke, Spans>;
 
-/// What the user has said about an image: a region, and marks in the order they were made. A mark
-/// wins over the region, and a later mark over an earlier one. Copies are cheap.
+/// What the user has said about an image: a region, a hint, and marks in the order they were made.
+/// A mark wins over the region, and a later mark over an earlier one. Copies are cheap.
 class Seeds {
  public:
   explicit Seeds(Size image_size) : size_(image_size) { check_image_size(image_size); }
@@ -50,6 +53,9 @@ class Seeds {
   /// Everything outside the box is background. It is clipped to the image, and may be dragged
   /// backwards. Replaces any earlier region.
   void set_region(Rect box) { region_ = Region{clipped(box), {}}; }
+
+  /// The same, and the object is known to reach each side, as in a detector's or a data set's box.
+  void set_tight_box(Rect box) { region_ = Region{clipped(box), {}, true}; }
 
   /// Everything outside the polygon is background; with `within`, all outside that box too.
   void set_region(const Polygon& polygon, std::optional<Rect> within = {}) {
@@ -69,7 +75,19 @@ class Seeds {
 
   void clear_region() { region_.reset(); }
 
-  /// Marks the pixels within `radius` of the polyline; one point is a click. Parts outside the
+  /// A rough mask of the object, such as a network's or the last frame's: all but its background.
+  /// It is taken to be about right and nowhere certain. Replaces any earlier hint.
+  void set_hint(const LabelMap& mask) {
+    check_size("the hint is ", mask.size());
+    set_hint(spans_of(mask, background));
+  }
+  void set_hint(const Spans& object) { hint_ = std::make_shared<const Spans>(checked(object)); }
+  void clear_hint() { set_hint(Spans()); }
+
+  /// Marks one pixel. The method finds how large the thing there is.
+  void add_click(Label label, Point pixel) { add_stroke(label, {pixel}, 0); }
+
+  /// Marks the pixels within `radius` of the polyline, which may be one point. Parts outside the
   /// image are dropped, and a stroke wholly outside is an error.
   void add_stroke(Label label, std::vector<Point> polyline, double radius) {
     add(Stroke{label, std::move(polyline), radius});
@@ -82,10 +100,7 @@ class Seeds {
 
   /// Marks every pixel of `labels` but those with the id `unmarked_id`.
   void add_raster(const LabelMap& labels, std::optional<Label> unmarked_id) {
-    if (labels.size() != size_) {
-      throw Error("the seeds are " + to_string(labels.size()) + " but the image is " +
-                  to_string(size_));
-    }
+    check_size("the seeds are ", labels.size());
     add(spans_of(labels, unmarked_id));
   }
 
@@ -105,14 +120,30 @@ class Seeds {
   [[nodiscard]] const std::vector<std::shared_ptr<const Mark>>& marks() const { return marks_; }
   /// The pixels that the marks leave marked, each with its final label.
   [[nodiscard]] const Spans& marked() const { return *marked_; }
-  [[nodiscard]] bool empty() const { return !region_ && marked_->empty(); }
+  [[nodiscard]] const Spans& hint() const { return *hint_; }
+  [[nodiscard]] bool has_tight_box() const { return region_ && region_->is_tight; }
+  [[nodiscard]] bool empty() const { return !region_ && marked_->empty() && hint_->empty(); }
+
+  /// A brush for when the user has not chosen one: 1/200 of the region's or the image's diagonal,
+  /// from 1 to 5 pixels. Marked pixels keep their label for good, so it stays small.
+  [[nodiscard]] double default_radius() const {
+    const Size size = region_ ? region_->box.size() : size_;
+    return std::clamp(std::round(std::hypot(size.width, size.height) / 200), 1.0, 5.0);
+  }
 
   /// Whether both say the same of every pixel, in the same way.
   friend bool operator==(const Seeds& a, const Seeds& b) {
-    return a.size_ == b.size_ && a.region_ == b.region_ && a.marked() == b.marked();
+    return a.size_ == b.size_ && a.region_ == b.region_ && a.marked() == b.marked() &&
+           a.hint() == b.hint();
   }
 
  private:
+  void check_size(const char* subject, Size size) const {
+    if (size != size_) {
+      throw Error(subject + to_string(size) + " but the image is " + to_string(size_));
+    }
+  }
+
   [[nodiscard]] Rect clipped(Rect box) const {
     const auto edge = [](std::int64_t start, int length, int limit) {
       return static_cast<int>(std::clamp<std::int64_t>(start + length, 0, limit));
@@ -171,6 +202,7 @@ class Seeds {
   std::optional<Region> region_;
   std::vector<std::shared_ptr<const Mark>> marks_;
   std::shared_ptr<const Spans> marked_ = std::make_shared<const Spans>();
+  std::shared_ptr<const Spans> hint_ = marked_;
 };
 
 }  // namespace strokecut

@@ -8,7 +8,6 @@ from .photos import Photo, noisy, paste
 from .prompts import wobble
 
 
-
 def blank(colour: Array, rng: Rng) -> Photo:
     height, width = rng.integers(180, 400, 2)
     return Photo(
@@ -28,7 +27,7 @@ def blob(centre: Array, radius: float, roughness: float, rng: Rng) -> Array:
     waves = sum(
         rng.normal(0, roughness / k) * np.cos(k * angles + rng.uniform(0, 7)) for k in (2, 3, 5)
     )
-    reach = radius * np.exp(waves)
+    reach: Array = radius * np.exp(waves)
     return (centre + reach[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])).astype(
         np.int32
     )
@@ -100,14 +99,40 @@ def clip_art(rng: Rng) -> Photo:
     return softened(scene, float(rng.choice([0, 0, 2, 5, 10])), rng)
 
 
-def like_shapes(rng: Rng) -> Photo:
-    """A few shapes of one colour, which together are the object."""
+def like_shapes(rng: Rng, apart: bool = False) -> Photo:
+    """A few shapes of one colour. Together they are the object, or `apart` each has an id."""
     scene, colour = blank(any_colour(rng), rng), any_colour(rng)
     size, roughness = np.array(scene.truth.shape[::-1]), float(rng.choice([0, 0.1, 0.3]))
-    for _ in range(rng.integers(2, 5)):
+    for index in range(2 if apart else rng.integers(2, 5)):
         place, radius = size * rng.uniform(0.18, 0.82, 2), size.min() * rng.uniform(0.07, 0.22)
-        fill(scene, blob(place, radius, roughness, rng), colour, 1)
+        fill(scene, blob(place, radius, roughness, rng), colour, 1 + apart * index)
     return softened(scene, float(rng.choice([0, 2, 5, 10])), rng)
+
+
+def assembly(rng: Rng) -> Photo:
+    """A made thing on a plain backdrop: blocks of unlike colours, each fixed to an earlier one."""
+    backdrop = [int(rng.integers(235, 256))] * 3 if rng.random() < 0.7 else any_colour(rng)
+    scene = blank(np.array(backdrop), rng)
+    size = np.array(scene.truth.shape[::-1])
+    blocks = [(size * rng.uniform(0.42, 0.58, 2), size.min() * rng.uniform(0.08, 0.25, 2))]
+    for _ in range(rng.integers(1, 5)):
+        centre, half = blocks[-1 if rng.random() < 0.5 else 0]
+        own, axis = half.mean() * rng.uniform(0.15, 0.7, 2), np.eye(2)[rng.integers(2)]
+        offset = axis * (half + 0.8 * own) * rng.choice([-1, 1])
+        slide = (1 - axis) * half * rng.uniform(-0.7, 0.7) * rng.integers(2)
+        if rng.random() < 0.3:  # A label across it.
+            own, offset, slide = half * (1 - axis * rng.uniform(0.4, 0.8)), 0 * half, 0 * half
+        blocks.append((centre + offset + slide, own))
+    colour = backdrop
+    for centre, half in blocks:
+        while colour is backdrop or np.abs(np.subtract(colour, backdrop)).max() < 40:
+            colour = [int(rng.integers(0, 50))] * 3 if rng.random() < 0.3 else any_colour(rng)
+        corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+        if rng.random() < 0.3:
+            corners = 1.15 * blob(np.zeros(2), 100, 0, rng) / 100
+        fill(scene, (centre + corners * half).astype(np.int32), colour, 1)
+        colour = backdrop if rng.random() < 0.8 else colour
+    return softened(scene, float(rng.choice([0, 0, 2, 5])), rng)
 
 
 def page(source: Photo, rng: Rng) -> Photo:
@@ -150,11 +175,14 @@ def ground_and_stain(bright_share: float, rng: Rng) -> tuple[Array, Array]:
 def cells(rng: Rng) -> Photo:
     """Like cells, many of them touching, of which one is the object."""
     ground, stain = ground_and_stain(0.4, rng)
+    if rng.random() < 0.4:
+        ground = np.array(any_colour(rng))
+        stain = (ground + rng.integers(70, 186, 3)) % 256
     scene = blank(ground, rng)
     size = np.array(scene.truth.shape[::-1])
     radius = size.min() * rng.uniform(0.06, 0.22)
     centres = [size * rng.uniform(0.3, 0.7, 2)]
-    for _ in range(rng.integers(1, 30)):
+    for _ in range(rng.integers(1, rng.choice([5, 30]))):
         angle, away = rng.uniform(0, 7), radius * rng.choice([1.8, 1.9, 2, 2, 2.5, 4])
         centre = centres[rng.integers(len(centres))] + away * np.array(
             [np.cos(angle), np.sin(angle)]
@@ -166,12 +194,15 @@ def cells(rng: Rng) -> Photo:
         rng.choice([0, 0.1]),
         rng.uniform(0, 0.12),
     )
+    width = max(2, round(radius * rng.uniform(0, 0.14)))
     nucleus = any_colour(rng) if rng.random() < 0.4 else None
     for index in rng.permutation(len(centres)):
         outline = blob(centres[index], radius, roughness, rng)
         tint = (stain - ground) * (1 + rng.normal(0, variety))
         fill(scene, outline, (ground + tint).clip(0, 255).tolist(), int(index == 0))
-        cv2.polylines(scene.rgb, [outline], True, (ground + rim * tint).clip(0, 255).tolist(), 2)
+        cv2.polylines(
+            scene.rgb, [outline], True, (ground + rim * tint).clip(0, 255).tolist(), width
+        )
         if nucleus:
             cv2.fillPoly(scene.rgb, [blob(centres[index], 0.35 * radius, 0.09, rng)], nucleus)
     return softened(scene, rng.uniform(0, 14), rng)
@@ -211,8 +242,10 @@ def tissue(rng: Rng) -> Photo:
 
 def any_drawing(source: Photo, rng: Rng) -> Photo:
     kind = rng.random()
-    if kind < 0.35:
+    if kind < 0.25:
         return clip_art(rng)
-    if kind < 0.7:
+    if kind < 0.5:
+        return assembly(rng)
+    if kind < 0.72:
         return cells(rng)
-    return page(source, rng) if kind < 0.85 else product(source, rng)
+    return page(source, rng) if kind < 0.82 else product(source, rng)

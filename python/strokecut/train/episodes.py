@@ -63,6 +63,8 @@ class Episode:
         self.radius = size_of(stage.box).max() * rng.uniform(0, 0.06) * (rng.random() < 0.4)
         self.sketch_window = scaled(stage.box, 1.8 if kind in ("strokes", "band", "hint") else 1.1)
         self.window: Array = getattr(self, f"start_with_{kind}")()
+        if kind in ("tight", "box") and rng.random() < 0.1:
+            self.add_idle_click()
 
     def sketch(self) -> Array:
         truth = self.stage.truth(self.sketch_window, SKETCH)
@@ -106,7 +108,7 @@ class Episode:
         marked = self.marked_box()
         centre = (marked[:2] + marked[2:]) / 2
         octaves = self.rng.uniform(-0.4, 1.6) if self.rng.random() < 0.45 else None
-        side = self.reach(centre) * 2 ** (self.rng.uniform(-2, 4) if octaves is None else octaves)
+        side = self.reach(centre) * 2 ** (self.rng.uniform(-3.5, 4) if octaves is None else octaves)
         widest = 2 * size_of(self.stage.frame()).max()
         return box_at(centre, max(min(side, widest), 1.3 * size_of(marked).max(), 12))
 
@@ -120,6 +122,36 @@ class Episode:
             place = np.searchsorted(odds, self.rng.random() * odds[-1])
             point = np.array([[place % SKETCH, place // SKETCH]])
         self.strokes.append(Stroke(from_pixels(point, window, SKETCH), label, self.radius))
+
+    def add_idle_click(self) -> None:
+        """A true click that corrects nothing, so that a click is not always taken for a complaint."""
+        truth, label = self.sketch(), int(self.rng.random() < 0.25)
+        depths = prompts.depth(truth == label, False)
+        places = np.argwhere((depths > 1) & (depths < (SKETCH if label else 6)))[:, ::-1]
+        if len(places):
+            point = from_pixels(self.rng.choice(places, 1), self.sketch_window, SKETCH)
+            self.strokes.append(Stroke(point, label, 0))
+
+    def start_with_pair(self) -> Array:
+        """A box round the object and a neighbour, with a background click on the neighbour."""
+        stage, rng, boxes = self.stage, self.rng, self.stage.instance.neighbours
+        if len(boxes) == 0:
+            return self.start_with_box()
+        nearest = boxes[np.abs(boxes - stage.instance.box).sum(1).argmin()]
+        other = box_of(nearest[[[0, 1], [2, 1], [2, 3], [0, 3]]] @ stage.turn.T)
+        centre = (other[:2] + other[2:]) / 2
+        window = self.enclose(scaled(union(stage.box, other), rng.uniform(1, 1.3)))
+        truth, middle = stage.truth(window, SIDE), to_pixels(centre, window, SIDE)
+        if truth[round(middle[1]), round(middle[0])] > 0 or truth.mean() < 0.02:
+            return self.start_with_box()
+        self.strokes.append(Stroke(centre[None], 0, self.radius))
+        if rng.random() < 0.5:
+            self.click_in(prompts.depth(self.sketch()), 1, self.sketch_window)
+        if rng.random() < 0.7:
+            axes = size_of(other) / size_of(window) * SIDE * rng.uniform(0.75, 1)
+            cv2.ellipse(truth, (middle.tolist(), axes.tolist(), 0), [1], -1)
+            self.previous = truth, window
+        return window
 
     def start_with_click(self) -> Array:
         self.sketch_window = self.squared(self.sketch_window)
@@ -167,11 +199,11 @@ class Episode:
         return from_pixels(corners, window, len(mask)).ravel()
 
     def window_round(self, probabilities: Array, window: Array) -> Array:
-        """The library's window for a mask: its box, with room to grow, within the region's."""
+        """The library's window for a mask, which leaves it room to grow within the region."""
         box = self.box_in(probabilities >= min(0.5, probabilities.max()), window)
         if any(stroke.label for stroke in self.strokes):
             box = union(box, self.marked_box())
-        size = size_of(box)
+        size = size_of(box) + 1
         growth = 0.2 * np.sqrt(size * size.mean()) * np.exp(self.rng.normal(0, 0.4)) + 2
         box = box_at((box[:2] + box[2:]) / 2, size + growth)
         if self.region is not None:
@@ -186,7 +218,9 @@ class Episode:
         corners = to_pixels(self.region, window, side)
         if len(corners) == 4 and corners[0, 1] == corners[1, 1]:
             steps = np.arange(side) + 0.5
-            ends = (steps - corners[0, :, None]).clip(0, 1) - (steps - corners[2, :, None]).clip(0, 1)
+            ends = (steps - corners[0, :, None]).clip(0, 1) - (steps - corners[2, :, None]).clip(
+                0, 1
+            )
             return np.outer(ends[1], ends[0]).astype(np.float32)
         drawn = cv2.fillPoly(np.zeros((side, side), "u1"), [fixed_point(corners)], [1], shift=4)
         return drawn.astype(np.float32)
@@ -245,5 +279,6 @@ class Episode:
         self.click_in(depths[label], label, view)
         self.kind, self.window = "correction", self.window_round(*answer)
         # Without the previous mask, the same marks teach a first run.
-        self.previous = answer if self.rng.random() < 0.75 else None
+        shown = (probabilities > 0.5).astype(np.float32), answer[1]
+        self.previous = shown if self.rng.random() < 0.7 else None
         return True

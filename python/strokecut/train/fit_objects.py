@@ -37,7 +37,9 @@ def judge(answer: Answer, samples: list[Sample]) -> tuple[Tensor, Tensor, Tensor
     ).sum((1, 2))
     # A window that is far too wide for its object only has to say so.
     weight = (seen / 150).clamp(0.1, 1)
-    masks = weight * (0.5 * entropy / (seen + 0.06 * SIDE * SIDE) + 1 - overlap(probabilities, seen))
+    masks = weight * (
+        0.5 * entropy / (seen + 0.06 * SIDE * SIDE) + 1 - overlap(probabilities, seen)
+    )
     iou = overlap((probabilities > 0.5).float(), torch.maximum(area, seen))
     verdict = functional.binary_cross_entropy_with_logits(answer.iou_logit, iou, reduction="sum")
     sizes = functional.cross_entropy(

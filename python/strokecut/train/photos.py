@@ -2,6 +2,7 @@
 
 import csv
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import numpy as np
 from .arrays import Array, Rng
 
 UNKNOWN = 254
-LONGEST_SIDE = 512
+LONGEST_SIDE = 480
 
 
 @dataclass
@@ -25,7 +26,7 @@ def read_photo(image: Path, truth: Path) -> Photo:
     """A truth that holds 255 is an object's mask, with 128 for mixed; any other holds ids."""
     bgr, ids = cv2.imread(str(image)), cv2.imread(str(truth), cv2.IMREAD_GRAYSCALE)
     if bgr is None or ids is None or bgr.shape[:2] != ids.shape:
-        raise SystemExit(f"cannot read {image} with a truth of its size from {truth}")
+        raise ValueError(f"cannot read {image} with a truth of its size from {truth}")
     many = bool(ids.max() < 255)
     if many:
         ids = np.unique(ids, return_inverse=True)[1].reshape(ids.shape).clip(0, 200) + 1
@@ -170,20 +171,17 @@ def one_region(photo: Photo, rng: Rng) -> Photo:
     return Photo(photo.rgb, (truth == rng.choice(256, p=odds / odds.sum())).view(np.uint8))
 
 
-def repeated(photo: Photo, others: list[Photo], rng: Rng) -> Photo:
+def repeated(photo: Photo, other: Callable[[], Photo], rng: Rng) -> Photo:
     """A few copies of the photo's object, which together are the object."""
-    stage = moved(others[rng.integers(len(others))], rng) if rng.random() < 0.4 else photo
+    stage = other() if rng.random() < 0.4 else photo
     scene = Photo(stage.rgb.copy(), photo.truth.copy() if stage is photo else 0 * stage.truth)
     for _ in range(rng.integers(1, 3) + (stage is not photo)):
         paste(scene, moved(photo, rng), 1, rng)
     return scene
 
 
-def cluttered(photo: Photo, others: list[Photo], rng: Rng) -> Photo:
+def cluttered(photo: Photo, other: Callable[[], Photo], rng: Rng) -> Photo:
     """The photo's object among other objects, in its own photo or in another."""
-
-    def other() -> Photo:
-        return moved(others[rng.integers(len(others))], rng)
 
     if rng.random() < 0.35:
         stage = other()

@@ -1,12 +1,13 @@
 """Simulated users: boxes, polygons, strokes, bands, clicks and corrections."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from .arrays import Array, Rng
-from .picture import UNMARKED, Prompt
 from .photos import UNKNOWN
-
+from .picture import UNMARKED, Prompt
 
 
 def depth(mask: Array, border_is_edge: bool = True) -> Array:
@@ -44,6 +45,13 @@ def box_round(mask: Array, rng: Rng) -> Array:
     kinds = [(0, 0.02), (0, 0.15), (0.2, 0.95), (0, 1), (1, 1)]
     low, high = kinds[rng.choice(5, p=[0.13, 0.27, 0.44, 0.12, 0.04])]
     return (tight + (whole - tight) * rng.uniform(low, high, 4)).round().astype(int)
+
+
+def tight_box(mask: Array, rng: Rng) -> Array:
+    """Exact, or with a detector's errors."""
+    x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
+    errors = rng.normal(0, 0.05 * (rng.random() < 0.35), 4) * [width, height, width, height]
+    return (np.array([x, y, x + width, y + height]) + errors).round().astype(int)
 
 
 def box_polygon(box: Array) -> Array:
@@ -168,11 +176,20 @@ def click(marks: Array, truth: Array, wrong: Array, label: int, rng: Rng) -> Non
     if rng.random() < 0.35:
         point, end = pick(distances * distances * distances, 2, rng)
     ink, radius = np.zeros_like(marks), round(extent(truth) * rng.uniform(0.004, 0.022))
+    radius *= rng.random() < 0.6
     cv2.circle(ink, point.tolist(), radius, [1], -1)
-    if rng.random() < 0.5:
+    if rng.random() < 0.3:
         stroke = cv2.line(np.zeros_like(marks), point.tolist(), end.tolist(), [1], radius + 1)
         ink |= stroke & wrong
     marks[ink > 0] = label  # A dot on a thin error spills over, as people's do.
+
+
+def idle_click(truth: Array, rng: Rng) -> Array:
+    """A true background click beside the object, which may correct nothing."""
+    marks, distances = no_marks(truth), depth(truth == 0, False)
+    x, y = pick((distances > 2) & (distances < 0.05 * extent(truth)), 1, rng)[0]
+    marks[y, x] = 0 if truth[y, x] == 0 else UNMARKED
+    return marks
 
 
 def first_click(truth: Array, rng: Rng) -> Array:
@@ -188,6 +205,13 @@ def foreign_mask(truth: Array, rng: Rng) -> Array:
     return (signed + (np.abs(noise) > 1.2) * noise * 0.06 * extent(truth) > 0).view(np.uint8)
 
 
+def rough_mask(truth: Array, rng: Rng) -> Array:
+    """A hint: blurred and shifted."""
+    blurred = cv2.blur((truth == 1).astype(np.float32), (int(rng.integers(3, 30)),) * 2)
+    shift = rng.normal(0, 0.025 * extent(truth), 2).round().astype(int)
+    return (np.roll(blurred, shift, (0, 1)) > rng.uniform(0.3, 0.7)).view(np.uint8)
+
+
 def correction(prompt: Prompt, truth: Array, mask: Array, rng: Rng) -> Prompt | None:
     """The prompt with a click on the thickest error of `mask`; None if it has none to speak of."""
     free = prompt.marks == UNMARKED
@@ -197,4 +221,4 @@ def correction(prompt: Prompt, truth: Array, mask: Array, rng: Rng) -> Prompt | 
         return None
     label, marks = int(depths[1] > depths[0]), prompt.marks.copy()
     click(marks, truth, errors[label], label, rng)
-    return Prompt(marks, prompt.polygon, mask)
+    return replace(prompt, marks=marks, previous=mask)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from . import drawings
@@ -13,9 +14,10 @@ from .photos import Photo
 from .stage import Stage
 
 FIRST_PROMPTS = {
-    "tight": 0.35,
+    "tight": 0.34,
+    "pair": 0.04,
     "box": 0.26,
-    "click": 0.29,
+    "click": 0.26,
     "strokes": 0.05,
     "hint": 0.04,
     "band": 0.01,
@@ -29,11 +31,12 @@ SEQUELS = {
     "strokes": (0.3, 0.1),
     "hint": (0.15, 0.1),
     "band": (0, 0),
+    "pair": (0, 0.3),
     "closer": (0.05, 0.45),
     "correction": (0, 0.5),
 }
 
-GENERATED_SHARE = 0.1
+GENERATED_SHARE = 0.13
 
 # Drawing a scene takes as long as fitting on it, so each is shown a few times.
 SHOWINGS, SCENES_IN_STOCK = 8, 500
@@ -47,11 +50,15 @@ class Source:
 
 def generated(source: Photo, rng: Rng) -> Photo:
     kind = rng.random()
-    if kind < 0.4:
+    if kind < 0.3:
         return blemish(source, rng)
-    if kind < 0.46:
+    if kind > 0.8:
+        return drawings.cells(rng)
+    if kind < 0.37:
         return drawings.tissue(rng)
-    return drawings.like_shapes(rng) if kind < 0.5 else drawings.any_drawing(source, rng)
+    if kind < 0.5:
+        return drawings.like_shapes(rng, apart=kind > 0.43)
+    return drawings.any_drawing(source, rng)
 
 
 class Syllabus:
@@ -68,7 +75,8 @@ class Syllabus:
     def drawn(self) -> Instance:
         while not self.stock or self.rng.random() < 1 / SHOWINGS:
             scene = generated(self.labelled().photo(), self.rng)
-            self.stock += instances_in(scene.rgb, [(scene.truth == 1).view(np.uint8)])
+            ids = range(1, int(scene.truth.max()) + 1)
+            self.stock += instances_in(scene.rgb, [(scene.truth == i).view(np.uint8) for i in ids])
         del self.stock[:-SCENES_IN_STOCK]
         return self.stock[self.rng.integers(len(self.stock))]
 
@@ -76,6 +84,10 @@ class Syllabus:
         is_drawn = self.rng.random() < GENERATED_SHARE
         stage = Stage(self.drawn() if is_drawn else self.labelled(), not is_drawn, self.rng)
         kind = self.rng.choice(list(FIRST_PROMPTS), p=list(FIRST_PROMPTS.values()))
+        if is_drawn and len(stage.instance.neighbours) and self.rng.random() < 0.6:
+            kind = "pair"
+        elif is_drawn and kind == "click" and cv2.connectedComponents(stage.instance.mask)[0] > 2:
+            kind = "box"  # A click cannot mean several shapes.
         return Episode(stage, str(kind), self.rng)
 
     def after(self, episode: Episode, probabilities: Array, iou: float) -> Episode:

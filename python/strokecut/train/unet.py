@@ -9,9 +9,6 @@ from torch.nn import functional
 SIDE, PLANES, SIZE_CLASSES = 96, 24, 6
 FINE, MIDDLE, COARSE = 32, 64, 96
 
-# The library's 16-bit activations end here.
-HIGHEST_ACTIVATION = 32.0
-
 
 class Convolution(nn.Module):
     """Its weight has a row for each output, in the order of kernel row, kernel column, input."""
@@ -58,7 +55,6 @@ class Answer:
     logits: Tensor  # batch x SIDE x SIDE
     iou_logit: Tensor
     size_logits: Tensor  # Over the object's size, in octaves of the window's.
-    coarse: Tensor  # The encoder's last planes.
 
 
 class ObjectNetwork(nn.Module):
@@ -99,7 +95,7 @@ class ObjectNetwork(nn.Module):
             fine = relu(layer(fine))
         means = torch.cat([stage.mean((2, 3)) for stage in (coarse, middle, fine)], 1)
         verdict = self.verdict_out(relu(self.verdict_hidden(means)))
-        return Answer(guided(self.mask(fine), detail), verdict[:, 0], verdict[:, 1:], coarse)
+        return Answer(guided(self.mask(fine), detail), verdict[:, 0], verdict[:, 1:])
 
 
 def enlarged(planes: Tensor) -> Tensor:

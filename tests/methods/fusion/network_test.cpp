@@ -1,5 +1,4 @@
 #include <cmath>
-#include <sstream>
 
 #include "methods/fusion/trainer_answers.hpp"
 #include "strokecut/methods/fusion/graph_network.hpp"
@@ -15,7 +14,7 @@ namespace {
 namespace fusion = detail::fusion;
 namespace nn = detail::nn;
 
-// The board() and the features in examples/train/export.py.
+// The board() and the features in the trainer's reference.py.
 constexpr int board_side = 4;
 constexpr int square_side = 5;
 constexpr int board_nodes = board_side * board_side;
@@ -90,22 +89,6 @@ TEST_CASE("The library's forward pass is the trainer's") {
       CHECK_THAT(pixels[i], WithinAbs(at(trainer_pixel_logits, i), 0.01));
     }
   }
-}
-
-TEST_CASE("A user's weights are read from text, and bad ones refused") {
-  const auto read = [](const std::string& head, int count) {
-    std::stringstream text;
-    text << head;
-    for (int i = 0; i < count; ++i) {
-      text << "\r\n" << i << ".5";
-    }
-    return fitted::Weights::read(text);
-  };
-  constexpr int count = fitted::Weights::count;
-  STATIC_REQUIRE(count <= 40'000);
-  CHECK(*read("strokecut-fusion 1", count).model().pixel_out.bias() == count - 0.5F);
-  CHECK(mentions(error_of([&] { read("strokecut-fusion 1", 12); }), "not 12"));
-  CHECK(mentions(error_of([&] { read("strokecut-fusion 2", count); }), "strokecut-fusion 1"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -70,10 +71,10 @@ inline Buffer<Candidates> candidate_labels(const Nodes& nodes, const nn::Matrix&
   return all;
 }
 
-/// The nodes whose pixels are to be decided: all of them or, in a correction, those that change
-/// together with a corrected one, and their neighbours.
+/// The nodes whose pixels are to be decided: all of them or, in a correction, the corrected ones,
+/// those that change together with them or clearly by themselves, and their neighbours.
 inline std::vector<int> nodes_to_decide(const Nodes& nodes, const Prompt& prompt,
-                                        const SeedShares& shares,
+                                        const SeedShares& shares, const nn::Matrix& logits,
                                         const Buffer<Candidates>& candidates) {
   const auto is_corrected = [&](int node) {
     for (int label = 0; label < prompt.label_count; ++label) {
@@ -83,10 +84,14 @@ inline std::vector<int> nodes_to_decide(const Nodes& nodes, const Prompt& prompt
     }
     return false;
   };
+  const auto has_second_thoughts = [&](int node) {
+    return !prompt.object_logits.empty() && std::abs(logits[1][node]) > 1 &&
+           shares.previous[candidates[node].best][node] < 0.2F;
+  };
   std::vector<int> chosen;
   Buffer<bool> listed(nodes.count());
   for (int node = 0; node < nodes.count(); ++node) {
-    if (prompt.previous.empty() || is_corrected(node)) {
+    if (prompt.previous.empty() || is_corrected(node) || has_second_thoughts(node)) {
       chosen.push_back(node);
       listed[node] = true;
     }

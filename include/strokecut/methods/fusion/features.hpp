@@ -68,6 +68,12 @@ enum : int {
 /// from `own_distance` on are logarithms.
 namespace prompt_feature {
 enum : int {
+  has_object,     // Whether the object network has looked. If not, the next five are 0 too.
+  object_logit,   // Its answer at the node's centre.
+  object_side,    // The same, from −1 to 1.
+  object_colour,  // The mean of that over the node's colours.
+  object_iou,     // The IoU that it predicts.
+  object_trust,   // Its answer, weighted by that.
   own,
   other,
   outside,  // The share that is seeded by the region, not by a mark.
@@ -106,6 +112,7 @@ enum : int {
 /// superpixel and its neighbours each count for the label that they lean to.
 namespace pixel_feature {
 enum : int {
+  object_logit,  // The object network's, or 0.
   logit,         // The superpixel's.
   place_vote,    // Weighted by distance alone.
   loose_vote,    // Weighted also by likeness in colour.

@@ -1,11 +1,15 @@
 #pragma once
 
-// The layers of Fusion's networks, by name and shape. The trainer's model.py has the same ones.
+// The layers of Fusion's networks, by name and shape. The trainer's graph_network.py has the same
+// ones.
 
 #include <array>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "strokecut/methods/fusion/features.hpp"
+#include "strokecut/methods/fusion/object_network.hpp"
 #include "strokecut/nn/convolution.hpp"
 
 namespace strokecut::detail::fusion {
@@ -20,6 +24,12 @@ inline constexpr int state_size = 32;
 inline constexpr int message_size = 2 * diffusion_count + simd::pack_size;
 inline constexpr int round_count = 4;
 
+/// Whether an image is too narrow to have shapes, and so unlike all that the model was trained on.
+inline bool is_sliver(Size size) {
+  constexpr int least_side = 12;
+  return smaller(size.width, size.height) < least_side;
+}
+
 /// One round of message passing.
 struct Round {
   nn::Dense message, mix, update;
@@ -30,9 +40,15 @@ struct Round {
         update(tensors, name + ".update", {32, state_size}) {}
 };
 
-/// `Model{tensors}` copies each layer's weights from the tensors with its name.
+/// It copies each layer's weights from the tensors with that layer's name.
 struct Model {
-  nn::Tensors tensors;
+  explicit Model(nn::Tensors named) : tensors(std::move(named)) { tensors.clear(); }
+
+  nn::Tensors tensors;  ///< Views, which are held only while the layers are made.
+
+  /// For object_search.hpp. Weights of version 1 have none.
+  std::optional<ObjectNetwork> object_network =
+      tensors.contains("object.stem.weight") ? std::optional(ObjectNetwork(tensors)) : std::nullopt;
 
   // For texture.hpp. The last two numbers are the stride and the padding.
   nn::Convolution texture_half{tensors, "texture_half", {4, 4, 3, texture_channels}, 2, 0};

@@ -81,7 +81,7 @@ struct PixelDecoder {
                        Plane<float>(prompt.size())};
     constexpr int grain = 32;
     context.share(divide_up(count_of(nodes), grain), [&](Context::Tasks& tasks) {
-      PixelFeatures features(scene, node_features, context.lanes);
+      PixelFeatures features(scene, node_features, prompt.object_logits, context.lanes);
       PixelClassifier classifier(model, context.lanes);
       while (const auto task = tasks.next()) {
         for (int i = *task * grain; i < smaller((*task + 1) * grain, count_of(nodes)); ++i) {

@@ -19,9 +19,12 @@ namespace strokecut::detail::fusion {
 /// Makes the features of one superpixel's pixels at a time, in the order of its spans.
 class PixelFeatures {
  public:
-  PixelFeatures(const Scene& scene, const nn::Matrix& node_features, simd::Lanes lanes)
+  /// `object_logits` may be empty.
+  PixelFeatures(const Scene& scene, const nn::Matrix& node_features,
+                const Plane<float>& object_logits, simd::Lanes lanes)
       : scene_(scene),
         node_features_(node_features),
+        object_logits_(object_logits),
         lanes_(lanes),
         odds_(1, SoftClusters::count) {}
 
@@ -70,24 +73,29 @@ class PixelFeatures {
       features_ = nn::Matrix(pixel_feature::count + 1, 2 * room);
       pixels_ = nn::Matrix(pixel_rows, 2 * room);
     }
-    count_ = simd::dispatch(lanes_, [&, rows = pixels_.view()]<int N>() STROKECUT_KERNEL {
-      using Floats = simd::Floats<N>;
-      int count = 0;
-      for (const Span& span : scene_.nodes.spans(node)) {
-        for (int x = span.begin; x < span.end; x += simd::pack_size) {
-          for (int c = 0; c < 3; ++c) {
-            Floats::load(&at(scene_.lab.channels, c)(x, span.y))
-                .store(rows[colour_row + c] + count);
-            Floats::load(&at(scene_.smooth.channels, c)(x, span.y))
-                .store(rows[smooth_row + c] + count);
+    count_ = simd::dispatch(
+        lanes_, [&, rows = pixels_.view(),
+                 objects = features_[pixel_feature::object_logit]]<int N>() STROKECUT_KERNEL {
+          using Floats = simd::Floats<N>;
+          int count = 0;
+          for (const Span& span : scene_.nodes.spans(node)) {
+            for (int x = span.begin; x < span.end; x += simd::pack_size) {
+              for (int c = 0; c < 3; ++c) {
+                Floats::load(&at(scene_.lab.channels, c)(x, span.y))
+                    .store(rows[colour_row + c] + count);
+                Floats::load(&at(scene_.smooth.channels, c)(x, span.y))
+                    .store(rows[smooth_row + c] + count);
+              }
+              if (!object_logits_.empty()) {
+                simd::clamp(Floats::load(&object_logits_(x, span.y)), -8, 8).store(objects + count);
+              }
+              (Floats::iota() + static_cast<float>(x)).store(rows[x_row] + count);
+              Floats(static_cast<float>(span.y)).store(rows[y_row] + count);
+              count += smaller(simd::pack_size, span.end - x);
+            }
           }
-          (Floats::iota() + static_cast<float>(x)).store(rows[x_row] + count);
-          Floats(static_cast<float>(span.y)).store(rows[y_row] + count);
-          count += smaller(simd::pack_size, span.end - x);
-        }
-      }
-      return count;
-    });
+          return count;
+        });
   }
 
   void add_voter(int node, float logit) {
@@ -218,6 +226,7 @@ class PixelFeatures {
 
   const Scene& scene_;
   const nn::Matrix& node_features_;
+  const Plane<float>& object_logits_;
   simd::Lanes lanes_;
   nn::Matrix features_, pixels_, odds_;
   std::vector<Voter> voters_;

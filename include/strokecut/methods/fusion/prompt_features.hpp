@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "strokecut/image/resize.hpp"
 #include "strokecut/methods/fusion/features.hpp"
 #include "strokecut/methods/fusion/seed_shares.hpp"
 
@@ -59,6 +60,9 @@ class PromptFeatures {
   /// A row for each feature, and a column for each node.
   [[nodiscard]] nn::Matrix of(int label) const {
     nn::Matrix features(prompt_feature::count, count_);
+    if (!prompt_.object_logits.empty()) {
+      describe_object(features);
+    }
     describe_seeds(label, features);
     describe_distances(label, features);
     describe_whole(features);
@@ -99,6 +103,22 @@ class PromptFeatures {
 
   /// A thin stroke says nearly as much of a node as a thick one.
   static float presence(float share) { return share > 1e-4F ? 0.5F + share / 2 : 0.0F; }
+
+  void describe_object(nn::Matrix& features) const {
+    const Nodes& nodes = scene_.nodes;
+    const Plane<float>& logits = prompt_.object_logits;
+    for (int node = 0; node < count_; ++node) {
+      const float logit = std::clamp(interpolate(logits, Between::at(nodes.x[node], logits.width()),
+                                                 Between::at(nodes.y[node], logits.height())),
+                                     -8.0F, 8.0F);
+      const float side = logit / (1.5F + std::abs(logit));
+      features[prompt_feature::has_object][node] = 1;
+      features[prompt_feature::object_logit][node] = logit / 4;
+      features[prompt_feature::object_side][node] = side;
+      features[prompt_feature::object_iou][node] = prompt_.object_iou;
+      features[prompt_feature::object_trust][node] = side * square(prompt_.object_iou);
+    }
+  }
 
   void describe_seeds(int label, nn::Matrix& features) const {
     for (int node = 0; node < count_; ++node) {
@@ -193,6 +213,7 @@ class PromptFeatures {
       alike[node][1] =
           features[prompt_feature::other][node] + features[prompt_feature::outside][node];
       alike[node][2] = features[prompt_feature::previous][node];
+      alike[node][3] = features[prompt_feature::object_side][node];
     }
     scene_.colours.pool(alike, 0, {.lanes = lanes_});
     const float own = mean(features[prompt_feature::own]);
@@ -200,6 +221,7 @@ class PromptFeatures {
         mean(features[prompt_feature::other]) + mean(features[prompt_feature::outside]);
     constexpr float none = 1e-7F;  // Without seeds, every colour is average.
     for (int node = 0; node < count_; ++node) {
+      features[prompt_feature::object_colour][node] = alike[node][3];
       features[prompt_feature::previous_colour][node] = alike[node][2];
       features[prompt_feature::own_colour][node] = (alike[node][0] + none) / (own + none) / 4;
       features[prompt_feature::other_colour][node] = (alike[node][1] + none) / (other + none) / 4;

@@ -4,6 +4,7 @@
 
 #include "strokecut/image/blur.hpp"
 #include "strokecut/image/lab.hpp"
+#include "strokecut/methods/fusion/model.hpp"
 #include "strokecut/methods/fusion/nodes.hpp"
 #include "strokecut/methods/fusion/palette.hpp"
 #include "strokecut/superpixel/slic.hpp"
@@ -39,12 +40,7 @@ struct Scene {
     colours = palette.histograms(nodes, context);
   }
 
-  /// Whether the image is too narrow to have shapes, and so unlike all that the model was trained
-  /// on.
-  [[nodiscard]] bool is_sliver() const {
-    constexpr int least_side = 12;
-    return smaller(lab.size().width, lab.size().height) < least_side;
-  }
+  [[nodiscard]] bool is_sliver() const { return fusion::is_sliver(lab.size()); }
 };
 
 }  // namespace strokecut::detail::fusion

@@ -16,13 +16,13 @@ namespace strokecut::fitted {
 /// The weights of Fusion's model: the built-in ones, or a user's own. Copies share them.
 class Weights {
  public:
-  /// How many numbers a "strokecut-fusion 1" file has.
-  static constexpr int count = 39'178;
+  /// How many numbers a "strokecut-fusion 2" file has.
+  static constexpr int count = 586'080;
 
   Weights() = default;
-  /// Takes the numbers in the order of a file.
+  /// Takes the numbers in the order of a file. Version 1's have no object network.
   explicit Weights(std::vector<float> numbers);
-  /// Reads the text that the trainer writes: "strokecut-fusion 1", and then the numbers.
+  /// Reads the text that the trainer writes: "strokecut-fusion 2", and then the numbers.
   static Weights read(std::istream& text);
 
   /// All the numbers, in the order of a file.

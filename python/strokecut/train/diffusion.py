@@ -1,16 +1,16 @@
-"""The library's diffusions, with gradients, on pictures that the model has read."""
+"""The library's diffusions, with gradients, on pictures that the network has encoded."""
 
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from bridge import LANES, Picture
-from model import Model, joined, kinds
+from .graph_network import GraphNetwork, joined, soft_clusters
+from .picture import DIFFUSIONS, Picture
 
 
 class Spread(torch.autograd.Function):
-    """The library's spreading, for the nodes of several pictures one after another. The gradient
+    """The library's spencoding, for the nodes of several pictures one after another. The gradient
     of the conductances gathers in each picture."""
 
     @staticmethod
@@ -18,7 +18,7 @@ class Spread(torch.autograd.Function):
         heard, counts = torch.empty_like(messages), [picture.nodes for picture in pictures]
         parts = zip(pictures, messages.detach().split(counts), heard.split(counts), strict=True)
         for picture, sent, received in parts:
-            picture.spread(sent.numpy(), received.numpy())
+            picture.native.spread(sent.numpy(), received.numpy())
         context.pictures, context.counts = pictures, counts
         context.save_for_backward(heard)
         return heard
@@ -31,26 +31,30 @@ class Spread(torch.autograd.Function):
             tensor.split(context.counts) for tensor in (heard, gradients[0].contiguous(), result)
         )
         for picture, *arrays in zip(context.pictures, *parts, strict=True):
-            picture.spread_back(*(array.numpy() for array in arrays))
+            picture.native.spread_back(
+                *(array.numpy() for array in arrays), picture.conductance_gradient
+            )
         return result, None
 
 
 class Batch:
-    """Pictures that are read once and prompted several times. Each prompt's gradient stops at the
-    reading, and `backward` takes their sum the rest of the way."""
+    """Pictures that are encoded once and prompted several times. Each prompt's gradient stops at the
+    encoding, and `backward` takes their sum the rest of the way."""
 
-    def __init__(self, model: Model, pictures: list[Picture]) -> None:
-        self.model, self.pictures, self.reading = model, pictures, model.read(pictures)
-        parts = self.reading.conductances.detach().split([picture.edges for picture in pictures])
+    def __init__(self, network: GraphNetwork, pictures: list[Picture]) -> None:
+        self.network, self.pictures, self.encoding = network, pictures, network.encode(pictures)
+        parts = self.encoding.conductances.detach().split(
+            [len(picture.ends) for picture in pictures]
+        )
         for picture, part in zip(pictures, parts, strict=True):
-            picture.factorise(part.numpy())
+            picture.native.factorise(part.numpy())
         self.joints: list[tuple[Tensor, Tensor]] = []
         self.starts, self.scatters, self.gathers = {}, {}, {}
         counts = [picture.nodes for picture in pictures]
-        keys, starts = self.reading.keys.split(counts), self.reading.start.split(counts)
+        keys, starts = self.encoding.keys.split(counts), self.encoding.image_term.split(counts)
         for picture, own_keys, start in zip(pictures, keys, starts, strict=True):
-            shares = kinds(own_keys)
-            masses = shares * torch.from_numpy(picture.masses)[:, None]
+            shares = soft_clusters(own_keys)
+            masses = shares * torch.from_numpy(picture.masses)
             self.starts[picture], self.scatters[picture] = self.cut(start), self.cut(shares)
             self.gathers[picture] = self.cut(masses / masses.sum(0))
 
@@ -58,21 +62,21 @@ class Batch:
         self.joints.append((tensor, tensor.detach().requires_grad_()))
         return self.joints[-1][1]
 
-    def logits(self, pictures: list[Picture], prompt_cues: Tensor) -> Tensor:
+    def logits(self, pictures: list[Picture], prompt_features: Tensor) -> Tensor:
         def spread(messages: Tensor, by_palette: bool) -> Tensor:
             if by_palette:
                 return Spread.apply(messages, pictures)
-            diffused, pooled = messages.split(2 * LANES, 1)
+            diffused, pooled = messages.split(2 * DIFFUSIONS, 1)
             parts = zip(pictures, pooled.split([p.nodes for p in pictures]), strict=True)
             means = torch.cat([self.scatters[p] @ (self.gathers[p].T @ part) for p, part in parts])
             return torch.cat([Spread.apply(diffused.contiguous(), pictures), means], 1)
 
         start = torch.cat([self.starts[picture] for picture in pictures])
-        return self.model.node_logits(start, prompt_cues, spread)
+        return self.network.node_logits(start, prompt_features, spread)
 
-    def backward(self, further_loss: Tensor) -> None:
+    def backward(self) -> None:
         gradient = joined([picture.conductance_gradient for picture in self.pictures])
         torch.autograd.backward(
-            [further_loss, self.reading.conductances] + [tensor for tensor, _ in self.joints],
-            [None, gradient] + [stand_in.grad for _, stand_in in self.joints],
+            [self.encoding.conductances] + [tensor for tensor, _ in self.joints],
+            [gradient] + [stand_in.grad for _, stand_in in self.joints],
         )

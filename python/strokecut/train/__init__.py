@@ -1,0 +1,1 @@
+"""Fits Fusion's weights. Run `python -m strokecut.train --help`."""
