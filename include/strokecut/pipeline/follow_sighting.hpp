@@ -55,6 +55,21 @@ inline void add_sighting(Prompt& prompt, const Sighting& sighting, const Grid& g
   prompt.object_iou = sighting.iou;
 }
 
+/// Makes the likeliest free pixel object. A tiny object may have fallen between the pixels'
+/// centres.
+inline void keep_likeliest_pixel(Prompt& prompt) {
+  float* likeliest = nullptr;
+  for (std::ptrdiff_t i = 0; i < prompt.seeds.area(); ++i) {
+    float& logit = prompt.object_logits[i];
+    if (prompt.seeds[i] == unmarked && (likeliest == nullptr || logit > *likeliest)) {
+      likeliest = &logit;
+    }
+  }
+  if (likeliest != nullptr) {
+    *likeliest = larger(*likeliest, 1.0F);
+  }
+}
+
 /// The estimate that the prompt's object logits and seeds give by themselves.
 inline Estimate estimate_from_logits(const Prompt& prompt, simd::Lanes lanes) {
   Estimate estimate{IndexPlane(prompt.size()), {Plane<float>(prompt.size()), prompt.object_logits}};

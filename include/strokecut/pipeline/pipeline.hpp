@@ -160,6 +160,9 @@ struct Pipeline {
   /// Adds the sighting to the prompt.
   [[nodiscard]] Solution solve(const Grid& grid, Prompt& prompt, const Sighting& sighting) const {
     add_sighting(prompt, sighting, grid);
+    if (sighting.is_final && prompt.previous.empty() && !has_label(prompt.seeds, 1)) {
+      keep_likeliest_pixel(prompt);
+    }
     Solution solution = sighting.is_final ? Solution{grid, range_in(image, grid, scale),
                                                      estimate_from_logits(prompt, context.lanes),
                                                      grid.is_full_size()}

@@ -8,8 +8,8 @@ namespace strokecut::test {
 
 // clang-format off
 inline constexpr std::array<float, 16> trainer_node_logits = {
--12.690F, -12.625F, -11.702F, -11.344F, -9.2813F, -4.7059F, -2.5362F, -3.5655F, -5.2315F, -6.5901F,
--7.2908F, -7.5881F, -10.884F, -11.005F, -11.214F, -11.407F,
+-15.143F, -14.510F, -13.934F, -12.703F, -10.592F, -7.7130F, -5.9349F, -6.2213F, -7.9784F, -9.7056F,
+-9.9116F, -10.067F, -11.555F, -12.692F, -13.553F, -14.344F,
 };
 inline constexpr std::array<float, 16> trainer_pixel_logits = {
 -0.0026251F, 1.1306F, 1.9561F, -0.68879F, -4.9213F, -7.2679F, -7.0689F, -4.6409F, -1.5426F,

@@ -31,11 +31,13 @@ class ObjectSearch {
 
     // Superpixels add nothing to an object with so few pixels, unless it is drawn in flat colours,
     // where the exact edge can be had.
+    constexpr double least_pixels = 36;  // No superpixel fits within less.
     constexpr double most_pixels = 110;
     const Box& window = glimpse.sighting.window;
     const bool is_small = window.longer_side() <= 2 * most_pixels &&
                           window.x.length() * window.y.length() <= square(most_pixels);
-    glimpse.sighting.is_final = is_small && !glimpse.has_flat_colours();
+    glimpse.sighting.is_final =
+        is_small && (window.longer_side() < least_pixels || !glimpse.has_flat_colours());
     if (glimpse.sighting.is_final) {
       viewer_.add_mirrored(glimpse);
     }
