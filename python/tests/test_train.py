@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import strokecut
-from scenes import disc, painted
+from scenes import disc, iou, painted
 from strokecut import _core
 
 torch = pytest.importorskip("torch")
@@ -26,7 +26,7 @@ def coco(tmp_path):
     """Discs whose masks are only their left halves, which the built-in weights cannot know."""
     images, annotations = [], []
     for index in range(40):
-        x, radius = 80 + index, 20 + index
+        x, radius = 80 + index, 36 + index
         Image.fromarray(painted(disc(x, 80, radius, SHAPE))).save(tmp_path / f"{index}.png")
         mask = disc(x, 80, radius, SHAPE) & (np.arange(SHAPE[1]) < x)
         images.append(
@@ -53,10 +53,13 @@ def test_weights_survive_the_way_through_the_trainer_and_a_file(tmp_path):
 
 def test_it_learns_what_the_labels_mean(coco):
     weights = fit(coco, "--steps", 80, "--graph-steps", 0, "--rate", 1)
-    whole = disc(100, 80, 25, SHAPE)
-    mask = strokecut.segment(painted(whole), fg=(88, 80), weights=weights, superpixels=400)
-    assert mask[:, :100].sum() > 0.8 * whole[:, :100].sum()
-    assert mask[:, 100:].sum() < 0.5 * whole[:, 100:].sum()
+    whole = disc(100, 80, 50, SHAPE)
+    half, picture = whole & (np.arange(SHAPE[1]) < 100), painted(whole)
+    before, after = (
+        iou(strokecut.segment(picture, box=(50, 30, 50, 101), tight=True, **chosen), half)
+        for chosen in ({}, {"weights": weights})
+    )
+    assert after > before + 0.05
 
 
 def test_an_interrupted_run_resumes(coco, monkeypatch, capsys):
