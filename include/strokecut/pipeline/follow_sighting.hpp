@@ -32,11 +32,24 @@ inline bool is_cut_off(Rect object, const Grid& grid, Rect whole) {
   return !object.empty() && hull(grid.window, intersection(object.grown(1), whole)) != grid.window;
 }
 
+/// The rectangle round the object in an earlier result, judged on that result's grid.
+inline Rect object_bounds(const Result& previous) {
+  const BytePlane& indices = previous.labels.indices();
+  const std::uint8_t outside = previous.labels.index_of(background).value_or(unmarked);
+  if (!previous.provenance || previous.provenance->from_mask) {
+    return bounds_without(indices, outside);
+  }
+  const Grid& grid = previous.provenance->grid;
+  const Rect found = bounds_without(at_centres(indices, grid), outside);
+  return found.empty() ? found : grid.pixels_of(found);
+}
+
 /// The grid for a correction. That is the earlier result's, for which the method is prepared,
 /// unless the object has outgrown it or is lost in it.
 inline Grid correction_grid(const Sighting& sighting, const Constraints& constraints,
                             const Result& previous, const Scale& scale) {
-  const Rect object = hull(sighting.bounds, bounds_of(constraints.seeds.marked(), background));
+  // It must hold what the correction takes away, as well as what is left.
+  const Rect object = hull(sighting.bounds, object_bounds(previous));
   const Grid wanted = grid_round(object, constraints, scale);
   if (!previous.provenance) {
     return wanted;
@@ -92,18 +105,6 @@ inline Estimate estimate_from_logits(const Prompt& prompt, simd::Lanes lanes) {
 /// The image's pixels round all but label 0.
 inline Rect object_bounds(const Solution& solution) {
   return solution.grid.pixels_of(bounds_without(solution.estimate.labels, 0));
-}
-
-/// The rectangle round the object in an earlier result, judged on that result's grid.
-inline Rect object_bounds(const Result& previous) {
-  const BytePlane& indices = previous.labels.indices();
-  const std::uint8_t outside = previous.labels.index_of(background).value_or(unmarked);
-  if (!previous.provenance || previous.provenance->from_mask) {
-    return bounds_without(indices, outside);
-  }
-  const Grid& grid = previous.provenance->grid;
-  const Rect found = bounds_without(at_centres(indices, grid), outside);
-  return found.empty() ? found : grid.pixels_of(found);
 }
 
 }  // namespace strokecut::detail

@@ -83,12 +83,12 @@ class Syllabus:
     def episode(self) -> Episode:
         is_drawn = self.rng.random() < GENERATED_SHARE
         stage = Stage(self.drawn() if is_drawn else self.labelled(), not is_drawn, self.rng)
-        kind = self.rng.choice(list(FIRST_PROMPTS), p=list(FIRST_PROMPTS.values()))
+        kind = str(self.rng.choice(list(FIRST_PROMPTS), p=list(FIRST_PROMPTS.values())))
         if is_drawn and len(stage.instance.neighbours) and self.rng.random() < 0.6:
             kind = "pair"
         elif is_drawn and kind == "click" and cv2.connectedComponents(stage.instance.mask)[0] > 2:
             kind = "box"  # A click cannot mean several shapes.
-        return Episode(stage, str(kind), self.rng)
+        return Episode(stage, kind, self.rng)
 
     def after(self, episode: Episode, probabilities: Array, iou: float) -> Episode:
         """The episode's next step, or a new one."""

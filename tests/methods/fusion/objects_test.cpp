@@ -101,6 +101,23 @@ TEST_CASE("A product on white keeps its parts of other colours") {
   }
 }
 
+TEST_CASE("A click takes a far piece out of a mask from elsewhere") {
+  constexpr Size size = {400, 160};
+  Random random(5);
+  for (int trial = 0; trial < 4; ++trial) {
+    CAPTURE(trial);
+    const Shape kept = disc({70, 80}, 20 + random.below(40));
+    const Shape stray = disc({330, 80}, 15 + random.below(30));
+    const Shape both = [&](int x, int y) { return kept(x, y) || stray(x, y); };
+    const auto id_at = [&](int x, int y) { return both(x, y) ? foreground : background; };
+    Seeds seeds(size);
+    seeds.add_click(background, {330, 80});
+    AnySegmenter cutter = fusion_method.on(two_coloured(size, both, random));
+    const Result start = Result::from_mask(LabelMap::from_ids(size, id_at));
+    CHECK(overlap(cutter.refine(seeds, start).labels, kept) > 0.98);
+  }
+}
+
 TEST_CASE("A true background click, or noise of one level, leaves the mask as good") {
   constexpr Size size = {240, 200};
   Random random(4);
