@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "strokecut/image/image.hpp"
@@ -14,6 +15,16 @@
 
 namespace strokecut {
 namespace detail {
+
+/// The nearest sample to a share of full scale. Floats are not clipped.
+template <Sample T>
+T sample_of(float share) {
+  if constexpr (std::is_same_v<T, float>) {
+    return share;
+  } else {
+    return static_cast<T>(std::clamp(share * full_scale<T> + 0.5F, 0.0F, full_scale<T>));
+  }
+}
 
 /// The value that is shown as white. Deep samples often fill little of their type's scale, and
 /// floats may exceed it.

@@ -103,24 +103,16 @@ class MatteWriter {
   }
 
  private:
-  static T sample_of(float share) {
-    if constexpr (std::is_same_v<T, float>) {
-      return share;
-    } else {
-      return static_cast<T>(std::clamp(share * full_scale<T> + 0.5F, 0.0F, full_scale<T>));
-    }
-  }
-
   T* pixel_at(int x, int y) {
     return &samples_[(std::ptrdiff_t{y} * image_.size().width + x) * channels];
   }
 
   /// A transparent pixel is all zeros, so that nothing of the background is left in the file.
   void write_pixel(int x, int y, const std::array<float, 4>& rgba) {
-    const bool shows = sample_of(rgba[3]) > 0;
+    const bool shows = sample_of<T>(rgba[3]) > 0;
     T* out = pixel_at(x, y);
     for (int channel = 0; channel < channels; ++channel) {
-      out[channel] = shows ? sample_of(at(rgba, 4 - channels + channel)) : T{};
+      out[channel] = shows ? sample_of<T>(at(rgba, 4 - channels + channel)) : T{};
     }
   }
 

@@ -8,12 +8,11 @@
 #include "strokecut/core/spans.hpp"
 #include "strokecut/image/image.hpp"
 #include "strokecut/output/display.hpp"
+#include "strokecut/output/rgb8.hpp"
 #include "strokecut/prompt/labels.hpp"
 #include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
-
-using Rgb8 = std::array<std::uint8_t, 3>;
 
 /// The colour in which a label is shown: blue for the background, red for the foreground, and ten
 /// others in turn for the remaining ids.
