@@ -59,7 +59,10 @@ class Episode:
         self.hint: tuple[Array, Array] | None = None
         self.trimap: Array | None = None
         self.tight = kind == "tight"
-        self.knows_neighbours = kind in ("tight", "box") and rng.random() < 0.4
+        self.neighbours: Array | None = None
+        if rng.random() < 0.45:
+            are_dots = rng.random() < (0.8 if kind == "click" else 0.05)
+            self.neighbours = stage.dots(rng) if are_dots else stage.instance.neighbours
         self.radius = size_of(stage.box).max() * rng.uniform(0, 0.06) * (rng.random() < 0.4)
         self.sketch_window = scaled(stage.box, 1.8 if kind in ("strokes", "band", "hint") else 1.1)
         self.window: Array = getattr(self, f"start_with_{kind}")()
@@ -137,6 +140,7 @@ class Episode:
         stage, rng, boxes = self.stage, self.rng, self.stage.instance.neighbours
         if len(boxes) == 0:
             return self.start_with_box()
+        self.neighbours = None  # They would give the answer away.
         nearest = boxes[np.abs(boxes - stage.instance.box).sum(1).argmin()]
         other = box_of(nearest[[[0, 1], [2, 1], [2, 3], [0, 3]]] @ stage.turn.T)
         centre = (other[:2] + other[2:]) / 2
@@ -252,8 +256,8 @@ class Episode:
             allowed *= region
         seen.background, seen.foreground = self.marks(0), self.marks(1)
         seen.previous, seen.hint = self.signed(self.previous), self.signed(self.hint)
-        if self.knows_neighbours:
-            seen.neighbours = stage.neighbours(window)
+        if self.neighbours is not None:
+            seen.neighbours = stage.domes(self.neighbours, window)
         size_class = NO_SIZE
         if self.kind in ("click", "strokes"):
             octaves = np.log2(self.reach((window[:2] + window[2:]) / 2) / width)

@@ -11,6 +11,9 @@ from .unet import SIDE
 # A box fills the middle 76 pixels of its window.
 WINDOW_PER_BOX = SIDE / 76
 
+# The share of a window's side that the dome over a dot, or a tiny box, is wide.
+LEAST_DOME = 1 / 10
+
 
 def size_of(box: Array) -> Array:
     return box[2:] - box[:2]
@@ -121,12 +124,20 @@ class Stage:
         corners = np.array([[0, 0], [width, 0], [0, height], [width, height]])
         return union(box_of(corners @ self.turn.T), self.box)
 
-    def neighbours(self, window: Array) -> Array:
-        """A dome over each other object's box. Where they overlap, the highest counts."""
-        boxes = self.instance.neighbours
+    def dots(self, rng: Rng) -> Array:
+        """An empty box near the middle of each other object, unless that is on this one."""
+        boxes, own = self.instance.neighbours, self.instance
+        sizes = boxes[:, 2:] - boxes[:, :2]
+        dots = boxes[:, :2] + sizes * rng.normal(0.5, 0.07, sizes.shape)
+        x, y = (dots - own.box[:2] + 1).clip(0, size_of(own.box) + 1).astype(int).T
+        return np.tile(dots[own.mask[y, x] == 0], 2)
+
+    def domes(self, boxes: Array, window: Array) -> Array:
+        """A dome over each box of the picture. Where they overlap, the highest counts."""
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2 @ self.turn.T
         halves = np.sqrt(np.square(boxes[:, 2:] - boxes[:, :2]) @ np.square(self.turn.T)) / 2
         middle, reach = (window[:2] + window[2:]) / 2, size_of(window) / 2
+        halves = np.maximum(halves, reach * LEAST_DOME)
         near = (np.abs(centres - middle) < halves + reach).all(1)
         offsets = middle[:, None] + reach[:, None] * CENTRES - centres[near, :, None]
         heights = np.maximum(1 - np.square(offsets / halves[near, :, None]), 0).astype(np.float32)
