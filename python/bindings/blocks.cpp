@@ -29,8 +29,7 @@ Output<std::int32_t> superpixels_of(const Image& image, int count, std::optional
 }
 
 Output<std::uint8_t> cut_graph(const Input<std::int32_t, 2>& ends, const Input<float, 2>& weights,
-                               const Input<float, 1>& preference,
-                               const Input<std::uint8_t, 1>& fixed) {
+                               const Input<float, 1>& unary, const Input<std::uint8_t, 1>& fixed) {
   require(ends.shape(1) == 2 && weights.shape(1) == 2 && ends.shape(0) == weights.shape(0),
           "a cut needs two nodes, and one weight or two, for each edge");
   std::vector<CutEdge> edges(ends.shape(0));
@@ -38,14 +37,14 @@ Output<std::uint8_t> cut_graph(const Input<std::int32_t, 2>& ends, const Input<f
     edges[i] = {ends(i, 0), ends(i, 1), weights(i, 0), weights(i, 1)};
   }
   std::vector<std::uint8_t> labels = without_gil([&](const Context& context) {
-    return GraphCut().solve(edges, {preference.data(), preference.size()},
-                            {fixed.data(), fixed.size()}, context);
+    return GraphCut().solve(edges, {unary.data(), unary.size()}, {fixed.data(), fixed.size()},
+                            context);
   });
   std::uint8_t* first = labels.data();
-  return array_of(first, {preference.size()}, std::move(labels));
+  return array_of(first, {unary.size()}, std::move(labels));
 }
 
-Output<std::uint8_t> cut_grid(const Input<float, 3>& weights, const Input<float, 2>& preference,
+Output<std::uint8_t> cut_grid(const Input<float, 3>& weights, const Input<float, 2>& unary,
                               const Input<std::uint8_t, 2>& fixed) {
   const Size size = size_of(weights, 1);
   return array_of(without_gil([&](const Context& context) {
@@ -53,7 +52,7 @@ Output<std::uint8_t> cut_grid(const Input<float, 3>& weights, const Input<float,
     for (std::size_t d = 0; d < weights.shape(0); ++d) {
       edges.along.emplace_back(PlaneView<const float>(&weights(d, 0, 0), size));
     }
-    return GridCut().solve(edges, plane_of(preference), plane_of(fixed), context);
+    return GridCut().solve(edges, plane_of(unary), plane_of(fixed), context);
   }));
 }
 

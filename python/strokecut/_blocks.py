@@ -33,25 +33,25 @@ def slic(
 
 
 def graph_cut(
-    edges: ArrayLike, weights: ArrayLike, preference: ArrayLike, fixed: ArrayLike | None = None
+    edges: ArrayLike, weights: ArrayLike, unary: ArrayLike, fixed: ArrayLike | None = None
 ) -> NDArray[np.bool_]:
-    """The labels L that minimise Σ weight(p, q) [L(p) ≠ L(q)] − Σ preference(p) L(p), exactly.
+    """The labels L that minimise Σ weight(p, q) [L(p) ≠ L(q)] − Σ unary(p) L(p), exactly.
 
     Args:
         edges: (edges, 2): the two nodes of each.
         weights: (edges,). For a directed graph (edges, 2): the cost of label 1 at the first node
             with 0 at the second, and of the opposite.
-        preference: (nodes,): the cost of label 0 minus that of label 1.
+        unary: (nodes,): the cost of label 0 minus that of label 1.
         fixed: (nodes,): 0 or 1 fixes a node's label, and any other value leaves it free.
     """
     ends = whole_numbers(edges, "the edges' nodes", 0, MAX_INT)
     ends = ends.reshape(0, 2) if ends.size == 0 else ends
-    costs, unary = _floats(weights, "the weights"), _floats(preference, "the preference")
+    costs, unary = _floats(weights, "the weights"), _floats(unary, "the unary terms")
     if costs.ndim == 1:
         costs = np.stack([costs, costs], axis=1)
     if (ends.ndim, costs.ndim, unary.ndim) != (2, 2, 1):
         raise ValueError(
-            "the edges, weights and preference must have the shapes (edges, 2), (edges,) and "
+            "the edges, weights and unary terms must have the shapes (edges, 2), (edges,) and "
             f"(nodes,), not {ends.shape}, {np.shape(weights)} and {unary.shape}"
         )
     ends = packed(ends, np.int32)
@@ -59,14 +59,14 @@ def graph_cut(
 
 
 def grid_cut(
-    weights: ArrayLike, preference: ArrayLike, fixed: ArrayLike | None = None
+    weights: ArrayLike, unary: ArrayLike, fixed: ArrayLike | None = None
 ) -> NDArray[np.bool_]:
     """As `graph_cut`, and faster, where the nodes are pixels.
 
     `weights` is (2, rows, columns), for the edges that lead right and down from each pixel, or
     (4, rows, columns) with those down-right and down-left. An edge that leaves the image weighs 0.
     """
-    unary = _floats(plane(preference, "the preference"), "the preference")
+    unary = _floats(plane(unary, "the unary terms"), "the unary terms")
     costs = _floats(weights, "the weights")
     if costs.ndim != 3:
         raise ValueError(f"the weights must be (2 or 4, rows, columns), not of shape {costs.shape}")

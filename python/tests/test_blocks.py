@@ -41,20 +41,20 @@ def test_superpixels_are_connected_and_follow_the_edge():
     assert ((shares > 0.5)[regions] == disc()).mean() > 0.99
 
 
-def cheapest(edges, weights, preference, fixed):
+def cheapest(edges, weights, unary, fixed):
     """Of the labellings with the least cost, the one with the fewest ones."""
-    labels = np.array(list(itertools.product((0, 1), repeat=len(preference))))
+    labels = np.array(list(itertools.product((0, 1), repeat=len(unary))))
     labels = labels[((fixed < 0) | (labels == fixed)).all(axis=1)]
     first, second = labels[:, edges[:, 0]], labels[:, edges[:, 1]]
     costs = (first > second) @ weights[:, 0] + (first < second) @ weights[:, 1]
-    return labels[np.lexsort((labels.sum(axis=1), costs - labels @ preference))[0]]
+    return labels[np.lexsort((labels.sum(axis=1), costs - labels @ unary))[0]]
 
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("directions", [2, 4])
 def test_cuts_against_brute_force(seed, directions):
     rng = np.random.default_rng(seed)
-    preference, fixed = rng.integers(-9, 10, (3, 4)), rng.choice([-1] * 6 + [0, 1], (3, 4))
+    unary, fixed = rng.integers(-9, 10, (3, 4)), rng.choice([-1] * 6 + [0, 1], (3, 4))
     grid, edges, weights = np.zeros((directions, 3, 4)), [], []
     for d, y, x in np.ndindex(grid.shape):
         dx, dy = [(1, 0), (0, 1), (1, 1), (-1, 1)][d]
@@ -62,14 +62,14 @@ def test_cuts_against_brute_force(seed, directions):
             grid[d, y, x] = rng.integers(0, 4)
             edges.append((4 * y + x, 4 * (y + dy) + x + dx))
             weights.append(grid[d, y, x])
-    edges, unary = np.array(edges), (preference.ravel(), fixed.ravel())
+    edges, nodes = np.array(edges), (unary.ravel(), fixed.ravel())
 
-    expected = cheapest(edges, np.c_[weights, weights], *unary)
-    assert np.array_equal(strokecut.grid_cut(grid, preference, fixed).ravel(), expected)
-    assert np.array_equal(strokecut.graph_cut(edges, weights, *unary), expected)
+    expected = cheapest(edges, np.c_[weights, weights], *nodes)
+    assert np.array_equal(strokecut.grid_cut(grid, unary, fixed).ravel(), expected)
+    assert np.array_equal(strokecut.graph_cut(edges, weights, *nodes), expected)
     directed = rng.integers(0, 6, edges.shape)
-    expected = cheapest(edges, directed, *unary)
-    assert np.array_equal(strokecut.graph_cut(edges, directed, *unary), expected)
+    expected = cheapest(edges, directed, *nodes)
+    assert np.array_equal(strokecut.graph_cut(edges, directed, *nodes), expected)
 
 
 def test_a_graph_without_edges():
