@@ -20,6 +20,7 @@
 #include "strokecut/metrics/boundary.hpp"
 #include "strokecut/metrics/overlap.hpp"
 #include "strokecut/metrics/partition.hpp"
+#include "strokecut/objects.hpp"
 #include "strokecut/output/finish.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/outline.hpp"

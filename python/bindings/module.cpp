@@ -21,6 +21,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_options(module);
   bind_result(module);
   bind_segmenter(module);
+  bind_objects(module);
   bind_outputs(module);
   bind_blocks(module);
   bind_grab_cut(module);

@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
 
 #include "conversions.hpp"
 #include "module.hpp"
@@ -38,6 +39,13 @@ void bind_seeds(nanobind::module_& module) {
       .def("set_tight_box", [](Seeds& seeds, const Box& box) { seeds.set_tight_box(rect_of(box)); })
       .def("set_hint", [](Seeds& seeds, const LabelMap& mask) { seeds.set_hint(mask); })
       .def("clear_hint", &Seeds::clear_hint)
+      .def("set_neighbours",
+           [](Seeds& seeds, const std::vector<Box>& given) {
+             std::vector<Rect> boxes(given.size());
+             std::transform(given.begin(), given.end(), boxes.begin(), rect_of);
+             seeds.set_neighbours(Neighbours(boxes));
+           })
+      .def("clear_marks", &Seeds::clear_marks)
       .def("set_polygon",
            [](Seeds& seeds, const Points& corners, const std::optional<Box>& within) {
              seeds.set_region(points_of(corners),

@@ -19,6 +19,7 @@ from ._grab_cut import (
     GC_PR_FGD,
     grabCut,
 )
+from ._objects import Object, object_ids, segment_objects
 from ._options import METHODS, default_options, load_weights
 from ._outputs import Outline, alpha_matte, cut_out, outlines, overlay, run_lengths
 from ._predictor import Predictor
@@ -43,6 +44,7 @@ __all__ = [
     "METHODS",
     "ColourLikelihood",
     "Neighbourhood",
+    "Object",
     "Outline",
     "Predictor",
     "Result",
@@ -55,10 +57,12 @@ __all__ = [
     "graph_cut",
     "grid_cut",
     "load_weights",
+    "object_ids",
     "outlines",
     "overlay",
     "random_walker",
     "run_lengths",
     "segment",
+    "segment_objects",
     "slic",
 ]

@@ -74,6 +74,15 @@ def to_box(given: ArrayLike, *, corners: bool = False) -> Box:
     return left, top, width, height
 
 
+def to_boxes(given: ArrayLike) -> list[Box]:
+    values = numbers(given, "the boxes")
+    if values.size > 0 and values.shape[-1:] != (4,):
+        raise ValueError(
+            f"the boxes must be rows (x, y, width, height), not of shape {values.shape}"
+        )
+    return [to_box(row) for row in values.reshape(-1, 4)]
+
+
 def _pixels_between(start: float, end: float) -> tuple[int, int]:
     first = math.floor(min(start, end) + _ROUNDING)
     return first, 0 if start == end else math.ceil(max(start, end) - _ROUNDING) - first

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import integer, label_id, real, to_box, to_points
+from ._arguments import integer, label_id, real, to_box, to_boxes, to_points
 from ._arrays import ImageLike, numbers, to_labels, to_mask
 
 BACKGROUND: int = _core.background
@@ -49,6 +49,14 @@ class Seeds:
     def set_hint(self, mask: ImageLike) -> None:
         """A rough mask of the object: about right, and nowhere certain. What is not 0 counts."""
         self._native.set_hint(to_mask(mask))
+
+    def set_neighbours(self, boxes: ArrayLike) -> None:
+        """The picture's other objects, a row (x, y, width, height) each. A dot is one pixel."""
+        self._native.set_neighbours(to_boxes(boxes))
+
+    def clear_marks(self) -> None:
+        """Forgets all clicks, strokes and rasters."""
+        self._native.clear_marks()
 
     def clear_hint(self) -> None:
         """Forgets the hint."""
@@ -122,3 +130,14 @@ class Seeds:
             if fit_swapped and (points >= self.shape[::-1]).any():
                 raise ValueError(f"{error}: a point is (x, y), not (row, column)") from None
             raise
+
+
+def checked_seeds(seeds: Seeds, shape: tuple[int, int]) -> _core.Seeds:
+    """The library's form of a prompt for an image of that shape."""
+    if not isinstance(seeds, Seeds):
+        raise TypeError(f"the prompt must be a Seeds, not {type(seeds).__name__}")
+    if seeds.shape != shape:
+        raise ValueError(
+            f"the seeds' (rows, columns) are {seeds.shape} but the image's are {shape}"
+        )
+    return seeds._native

@@ -11,7 +11,7 @@ from ._arguments import thread_count, to_points
 from ._arrays import ImageLike, numbers, plane, to_image
 from ._options import METHODS, to_options
 from ._result import Result
-from ._seeds import BACKGROUND, FOREGROUND, Seeds
+from ._seeds import BACKGROUND, FOREGROUND, Seeds, checked_seeds
 
 Marks: TypeAlias = ImageLike | Sequence[ArrayLike]
 Progress: TypeAlias = Callable[[float], object]
@@ -60,13 +60,8 @@ class Segmenter:
     def _solve(
         self, seeds: Seeds, previous: _core.Result | None, progress: Progress | None
     ) -> Result:
-        if not isinstance(seeds, Seeds):
-            raise TypeError(f"the prompt must be a Seeds, not {type(seeds).__name__}")
-        if seeds.shape != self.shape:
-            raise ValueError(
-                f"the seeds' (rows, columns) are {seeds.shape} but the image's are {self.shape}"
-            )
-        return Result(self._native.solve(seeds._native, previous, progress), self._image)
+        native = checked_seeds(seeds, self.shape)
+        return Result(self._native.solve(native, previous, progress), self._image)
 
 
 def segment(

@@ -58,9 +58,7 @@ struct MaskContent {
 
   explicit MaskContent(const MaskView& mask) : size(mask.size) {
     for (int y = 0; y < size.height; ++y) {
-      for (int x = 0, end = 0; x < size.width; x = end) {
-        end = end_of_stretch(mask.row(y), x, size.width);
-        const int value = mask.row(y)[x];
+      for (const auto [x, end, value] : runs_of(mask.row(y), 0, size.width)) {
         if (value > probable_object) {
           throw Error("the mask holds " + std::to_string(value) + " at " + to_string(Point{x, y}) +
                       ", which is none of GC_BGD, GC_FGD, GC_PR_BGD and GC_PR_FGD");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -21,10 +20,10 @@ struct Constraints {
   /// `mask_ids` are the labels of a mask from elsewhere that the seeds correct.
   Constraints(Seeds given, const Spans& transparent, std::vector<Label> mask_ids = {})
       : seeds(std::move(given)), ids(std::move(mask_ids)) {
+    const Spans everything = spans_of(Rect::of(seeds.size()), background);
     Spans implied = transparent;
     std::sort(ids.begin(), ids.end());
     if (const auto& region = seeds.region()) {
-      const Spans everything = spans_of(Rect::of(seeds.size()), background);
       implied = overlaid(implied, without(everything, region->spans()));
       include(background);
     }
@@ -41,6 +40,9 @@ struct Constraints {
     }
     require(!has_hint || has_one_object(),
             "a hint shows one object, but the seeds have several: leave out the hint");
+    Spans known = fixed;
+    std::erase_if(known, [](const Span& span) { return span.label != background; });
+    open_bounds_ = bounds_of(without(everything, known));
   }
 
   [[nodiscard]] bool settles_everything() const { return area_of(fixed) == seeds.size().area(); }
@@ -49,12 +51,7 @@ struct Constraints {
 
   /// The rectangle round all that is not known to be background. That is a region and any object
   /// marks outside it, or a trimap's object and band.
-  [[nodiscard]] Rect open_bounds() const {
-    Spans known;
-    std::copy_if(fixed.begin(), fixed.end(), std::back_inserter(known),
-                 [](const Span& span) { return span.label == background; });
-    return bounds_of(without(spans_of(Rect::of(seeds.size()), foreground), known));
-  }
+  [[nodiscard]] Rect open_bounds() const { return open_bounds_; }
 
   /// Gives `unmarked` for an id that is not among the labels.
   [[nodiscard]] std::uint8_t index_of(Label id) const {
@@ -70,6 +67,8 @@ struct Constraints {
       ids.insert(std::lower_bound(ids.begin(), ids.end(), id), id);
     }
   }
+
+  Rect open_bounds_;
 };
 
 }  // namespace strokecut::detail

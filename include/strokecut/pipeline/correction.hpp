@@ -11,6 +11,7 @@
 
 #include "strokecut/core/grid.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/graph/flood_fill.hpp"
 #include "strokecut/method.hpp"
 #include "strokecut/pipeline/constraints.hpp"
 #include "strokecut/pipeline/shrink_seeds.hpp"
@@ -32,20 +33,6 @@ inline bool has_only_background_clicks(const Seeds& seeds) {
          area_of(marks) <= seeds.region()->box.size().area() / 100;
 }
 
-/// The region and the hint of seeds that have a region.
-inline Seeds without_marks(const Seeds& seeds) {
-  Seeds bare(seeds.size());
-  if (const Region& region = *seeds.region(); region.is_tight) {
-    bare.set_tight_box(region.box);
-  } else if (region.polygon.empty()) {
-    bare.set_region(region.box);
-  } else {
-    bare.set_region(region.polygon, region.box);
-  }
-  bare.set_hint(seeds.hint());
-  return bare;
-}
-
 /// The pixels of `spans` that have another label in `labels`. Spans that are also in `settled` are
 /// known to agree, and are not read.
 inline Spans contradictions(const Spans& spans, const Spans& settled, const LabelMap& labels) {
@@ -54,10 +41,9 @@ inline Spans contradictions(const Spans& spans, const Spans& settled, const Labe
                       std::back_inserter(fresh));
   Spans wrong;
   for (const Span& span : fresh) {
-    for (int x = span.begin, end = 0; x < span.end; x = end) {
-      end = end_of_stretch(labels.indices().row(span.y), x, span.end);
-      if (labels(x, span.y) != span.label) {
-        wrong.push_back({span.y, x, end, span.label});
+    for (const Run run : runs_of(labels.indices().row(span.y), span.begin, span.end)) {
+      if (labels.ids()[run.value] != span.label) {
+        wrong.push_back({span.y, run.begin, run.end, span.label});
       }
     }
   }
@@ -110,28 +96,20 @@ inline void add_second_thoughts(const Provenance& before, const Prompt& prompt,
 /// `patches`. The others are `unmarked`.
 inline BytePlane corrected_patches(const Prompt& prompt, const BytePlane& proposed,
                                    BytePlane patches) {
-  const Rect all = Rect::of(patches.size());
   std::vector<Point> open;
-  for (int y = 0; y < all.height; ++y) {
-    for (int x = 0, end = 0; x < all.width; x = end) {
-      end = end_of_stretch(patches.row(y), x, all.width);
-      for (; x < end && patches(x, y) != unmarked; ++x) {
+  for (int y = 0; y < patches.height(); ++y) {
+    for (const Run run : runs_of(patches.row(y), 0, patches.width())) {
+      for (int x = run.begin; x < run.end && run.value != unmarked; ++x) {
         open.push_back({x, y});
       }
     }
   }
-  while (!open.empty()) {
-    const Point point = open.back();
-    open.pop_back();
-    for (const Point step : {Point{1, 0}, Point{-1, 0}, Point{0, 1}, Point{0, -1}}) {
-      const Point next = point + step;
-      if (all.contains(next) && patches(next) == unmarked && proposed(next) == patches(point) &&
-          prompt.previous(next) != proposed(next)) {
-        patches(next) = patches(point);
-        open.push_back(next);
-      }
-    }
-  }
+  flood_fill(std::move(open), patches.size(), [&](Point from, Point next) {
+    const bool joins = patches(next) == unmarked && proposed(next) == patches(from) &&
+                       prompt.previous(next) != proposed(next);
+    patches(next) = joins ? patches(from) : patches(next);
+    return joins;
+  });
   return patches;
 }
 
@@ -148,14 +126,13 @@ inline std::vector<Plane<float>> corrected_probabilities(const Provenance& befor
                                                     : Plane<float>(before.grid.size));
   }
   for (int y = 0; y < patches.height(); ++y) {
-    for (int x = 0, end = 0; x < patches.width(); x = end) {
-      end = end_of_stretch(patches.row(y), x, patches.width());
-      for (int label = 0; patches(x, y) != unmarked && label < count_of(planes); ++label) {
-        float* out = &at(planes, label)(x, y);
+    for (const Run run : runs_of(patches.row(y), 0, patches.width())) {
+      for (int label = 0; run.value != unmarked && label < count_of(planes); ++label) {
+        float* out = &at(planes, label)(run.begin, y);
         if (estimate.probabilities.empty()) {
-          std::fill_n(out, end - x, patches(x, y) == label ? 1.0F : 0.0F);
+          std::fill_n(out, run.length(), run.value == label ? 1.0F : 0.0F);
         } else {
-          std::copy_n(&at(estimate.probabilities, label)(x, y), end - x, out);
+          std::copy_n(&at(estimate.probabilities, label)(run.begin, y), run.length(), out);
         }
       }
     }
@@ -188,15 +165,14 @@ inline Spans pixels_of_patches(const BytePlane& patches, const Grid& grid, Rect 
   Spans spans;
   const Rect working = grid.cells_of(part);
   for (int y = part.y; y < part.bottom(); ++y) {
-    const std::uint8_t* row = patches.row(grid.row_at(y));
-    const std::uint8_t* pixels = proposed.row(y - part.y);
-    for (int column = working.x, next = 0; column < working.right(); column = next) {
-      next = end_of_stretch(row, column, working.right());
-      const int right = row[column] == unmarked ? 0 : grid.left(next) - part.x;
-      for (int x = grid.left(column) - part.x, end = 0; x < right; x = end) {
-        end = end_of_stretch(pixels, x, right);
-        if (pixels[x] == row[column]) {
-          spans.push_back({y, part.x + x, part.x + end, constraints.ids[row[column]]});
+    for (const Run patch : runs_of(patches.row(grid.row_at(y)), working.x, working.right())) {
+      if (patch.value == unmarked) {
+        continue;
+      }
+      for (const Run run : runs_of(proposed.row(y - part.y), grid.left(patch.begin) - part.x,
+                                   grid.left(patch.end) - part.x)) {
+        if (run.value == patch.value) {
+          spans.push_back({y, part.x + run.begin, part.x + run.end, constraints.ids[run.value]});
         }
       }
     }

@@ -12,7 +12,7 @@ namespace strokecut::detail {
 STROKECUT_DEFINE Result Driver::run(const Seeds& seeds, const Solver& solver, Progress progress) {
   Monitor monitor(std::move(progress));
   const Context context{executor_, lanes_, &monitor};
-  Result result = begin(seeds, solver, context).run(seeds);
+  Result result = detail::run(begin(seeds, solver, context), seeds);
   result.summary.stages = monitor.finish();
   return result;
 }
@@ -22,7 +22,7 @@ STROKECUT_DEFINE Result Driver::refine(const Seeds& seeds, Result& previous, con
   check_size("the mask to correct is ", previous.labels.size());
   Monitor monitor(std::move(progress));
   const Context context{executor_, lanes_, &monitor};
-  Revision revision = begin(seeds, solver, context).refine(seeds, previous);
+  Revision revision = detail::refine(begin(seeds, solver, context), seeds, previous);
   revision.result.summary.stages = monitor.finish();
   return std::move(revision).applied_to(previous.labels);
 }
@@ -42,8 +42,8 @@ STROKECUT_DEFINE void Driver::check_size(const char* subject, Size size) const {
   }
 }
 
-STROKECUT_DEFINE Pipeline Driver::begin(const Seeds& seeds, const Solver& solver,
-                                        const Context& context) {
+STROKECUT_DEFINE Call Driver::begin(const Seeds& seeds, const Solver& solver,
+                                    const Context& context) {
   check_size("the seeds are ", seeds.size());
   require(scale_.working_pixels > 0, "scale.working_pixels must be positive");
   require(is_finite(static_cast<float>(scale_.margin.value_or(0))), "scale.margin must be finite");

@@ -13,7 +13,7 @@
 
 namespace strokecut::detail {
 
-struct Pipeline;
+struct Call;
 
 /// A method, as the pipeline calls it.
 struct Solver {
@@ -40,7 +40,7 @@ class Driver {
 
  private:
   void check_size(const char* subject, Size size) const;
-  Pipeline begin(const Seeds& seeds, const Solver& solver, const Context& context);
+  Call begin(const Seeds& seeds, const Solver& solver, const Context& context);
 
   Image image_;
   Scale scale_;

@@ -44,12 +44,10 @@ inline Rect object_bounds(const Result& previous) {
   return found.empty() ? found : grid.pixels_of(found);
 }
 
-/// The grid for a correction. That is the earlier result's, for which the method is prepared,
-/// unless the object has outgrown it or is lost in it.
-inline Grid correction_grid(const Sighting& sighting, const Constraints& constraints,
-                            const Result& previous, const Scale& scale) {
-  // It must hold what the correction takes away, as well as what is left.
-  const Rect object = hull(sighting.bounds, object_bounds(previous));
+/// The grid for a correction that concerns `object`. That is the earlier result's, for which the
+/// method is prepared, unless the object has outgrown it or is lost in it.
+inline Grid sighted_correction_grid(Rect object, const Constraints& constraints,
+                                    const Result& previous, const Scale& scale) {
   const Grid wanted = grid_round(object, constraints, scale);
   if (!previous.provenance) {
     return wanted;

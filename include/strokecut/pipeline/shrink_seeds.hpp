@@ -96,10 +96,8 @@ inline BytePlane shrink_labels(const LabelMap& labels, const Constraints& constr
     index_of.push_back(index == unmarked ? 0 : index);
   }
   BytePlane working = at_centres(labels.indices(), grid);
-  const auto count = static_cast<int>(working.area());
-  for (int i = 0, end = 0; i < count; i = end) {
-    end = end_of_stretch(working.data(), i, count);
-    std::fill(&working[i], &working[end], index_of[working[i]]);
+  for (const Run run : runs_of(working.data(), 0, static_cast<int>(working.area()))) {
+    std::fill_n(&working[run.begin], run.length(), index_of[run.value]);
   }
   return working;
 }

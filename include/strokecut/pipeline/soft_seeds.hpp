@@ -44,9 +44,8 @@ inline Constraints with_guess(Constraints constraints, const Spans& guess) {
 inline Constraints with_hint_as_seeds(Constraints constraints) {
   const Seeds& seeds = constraints.seeds;
   if (!seeds.region()) {
-    const Rect object = hull(bounds_of(seeds.hint()), bounds_of(seeds.marked(), background));
     Seeds boxed = seeds;
-    boxed.set_region(with_margin(object, 0.25, seeds.size()));
+    boxed.set_region(with_margin(seeds.bounds(), 0.25, seeds.size()));
     constraints = Constraints(std::move(boxed), constraints.fixed);
   }
   const Spans core = core_of(constraints.seeds.hint());

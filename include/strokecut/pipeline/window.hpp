@@ -43,10 +43,9 @@ inline ValueRange range_in(const ImageView& image, const Grid& grid, const Scale
 inline Rect bounds_without(const BytePlane& plane, Rect part, std::uint8_t ignored) {
   Rect bounds;
   for (int y = part.y; y < part.bottom(); ++y) {
-    for (int x = part.x, end = 0; x < part.right(); x = end) {
-      end = end_of_stretch(plane.row(y), x, part.right());
-      if (plane(x, y) != ignored) {
-        bounds = hull(bounds, Rect::from_edges(x, y, end, y + 1));
+    for (const Run run : runs_of(plane.row(y), part.x, part.right())) {
+      if (run.value != ignored) {
+        bounds = hull(bounds, Rect::from_edges(run.begin, y, run.end, y + 1));
       }
     }
   }

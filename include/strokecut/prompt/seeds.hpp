@@ -16,6 +16,7 @@
 #include "strokecut/core/limits.hpp"
 #include "strokecut/core/spans.hpp"
 #include "strokecut/prompt/labels.hpp"
+#include "strokecut/prompt/neighbours.hpp"
 #include "strokecut/prompt/rasterise.hpp"
 
 namespace strokecut {
@@ -84,6 +85,10 @@ class Seeds {
   void set_hint(const Spans& object) { hint_ = std::make_shared<const Spans>(checked(object)); }
   void clear_hint() { set_hint(Spans()); }
 
+  /// Where the picture's other objects are, so that Fusion does not take them for this one. They
+  /// forbid nothing, and a box that is much the same as bounds() is taken for this object's own.
+  void set_neighbours(Neighbours neighbours) { neighbours_ = std::move(neighbours); }
+
   /// Marks one pixel. The method finds how large the thing there is.
   void add_click(Label label, Point pixel) { add_stroke(label, {pixel}, 0); }
 
@@ -115,12 +120,22 @@ class Seeds {
     marked_ = std::move(marked);
   }
 
+  void clear_marks() {
+    marked_ = std::make_shared<const Spans>();
+    marks_.clear();
+  }
+
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] const std::optional<Region>& region() const { return region_; }
   [[nodiscard]] const std::vector<std::shared_ptr<const Mark>>& marks() const { return marks_; }
   /// The pixels that the marks leave marked, each with its final label.
   [[nodiscard]] const Spans& marked() const { return *marked_; }
   [[nodiscard]] const Spans& hint() const { return *hint_; }
+  [[nodiscard]] const Neighbours& neighbours() const { return neighbours_; }
+  /// Where the object is said to be: round the region or else the hint, and the object's marks.
+  [[nodiscard]] Rect bounds() const {
+    return hull(region_ ? region_->box : bounds_of(hint()), bounds_of(marked(), background));
+  }
   [[nodiscard]] bool has_tight_box() const { return region_ && region_->is_tight; }
   [[nodiscard]] bool empty() const { return !region_ && marked_->empty() && hint_->empty(); }
 
@@ -203,6 +218,7 @@ class Seeds {
   std::vector<std::shared_ptr<const Mark>> marks_;
   std::shared_ptr<const Spans> marked_ = std::make_shared<const Spans>();
   std::shared_ptr<const Spans> hint_ = marked_;
+  Neighbours neighbours_;
 };
 
 }  // namespace strokecut

@@ -80,9 +80,8 @@ class Paint {
   template <class Visit>
   void for_each_pixel(const Visit& visit) const {
     for (int y = 0; y < size().height; ++y) {
-      for (int x = 0, end = 0; x < size().width; x = end) {
-        end = end_of_stretch(painted_.row(y), x, size().width);
-        for (; x < end && painted_(x, y) != 0; ++x) {
+      for (const Run run : runs_of(painted_.row(y), 0, size().width)) {
+        for (int x = run.begin; x < run.end && run.value != 0; ++x) {
           visit(Point{x, y});
         }
       }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "strokecut/graph/flood_fill.hpp"
 #include "strokecut/methods/fusion/look.hpp"
 #include "strokecut/methods/fusion/median.hpp"
 #include "strokecut/pipeline/expected_iou.hpp"
@@ -24,29 +25,20 @@ inline void insist_on_object(float highest, Plane<float>& logits) {
 /// Turns the pieces of a mask that no mark touches into background, unless that is all of them.
 inline void keep_marked_pieces(const BytePlane& marks, Plane<float>& logits) {
   BytePlane kept(window_size);
-  std::vector<Point> open;
-  const auto reach = [&](Point sample) {
-    if (Rect::of(window_size).contains(sample) && kept(sample) == 0 && logits(sample) > 0) {
-      kept(sample) = 1;
-      open.push_back(sample);
-    }
+  const auto takes = [&](Point /*from*/, Point sample) {
+    return logits(sample) > 0 && std::exchange(kept(sample), 1) == 0;
   };
+  std::vector<Point> open;
   for (int i = 0; i < kept.area(); ++i) {
-    if (const Point sample{i % window_side, i / window_side};
-        marks(sample.x / 2, sample.y / 2) != 0) {
-      reach(sample);
+    const Point sample{i % window_side, i / window_side};
+    if (marks(sample.x / 2, sample.y / 2) != 0 && takes(sample, sample)) {
+      open.push_back(sample);
     }
   }
   if (open.empty()) {
     return;
   }
-  while (!open.empty()) {
-    const Point sample = open.back();
-    open.pop_back();
-    for (const Point step : {Point{1, 0}, Point{-1, 0}, Point{0, 1}, Point{0, -1}}) {
-      reach(sample + step);
-    }
-  }
+  flood_fill(std::move(open), window_size, takes);
   for (int i = 0; i < kept.area(); ++i) {
     logits[i] = kept[i] != 0 ? logits[i] : -std::abs(logits[i]);
   }
@@ -114,6 +106,7 @@ class Viewer {
     Glimpse found{
         {query_, window, context_},
         {shares_of(region_), std::move(previous), shares_of(seeds_.hint()),
+         domes(neighbours_near(seeds_, window), window),
          marked_parts(seeds_.marked(), true, window, seeds_.size()),
          marked_parts(seeds_.marked(), false, window, seeds_.size()), seeds_.has_tight_box(),
          static_cast<float>(window.x.length() / window.y.length())},

@@ -73,7 +73,7 @@ inline Look look_mirrored(const ObjectNetwork& network, WindowColours seen, Wind
     mirror(at(seen.colours.channels, c));
     mirror(at(seen.half.channels, c));
   }
-  for (Plane<float>* plane : {&prompt.region, &prompt.previous, &prompt.hint}) {
+  for (Plane<float>* plane : {&prompt.region, &prompt.previous, &prompt.hint, &prompt.neighbours}) {
     mirror(*plane);
   }
   mirror(prompt.object_marks);

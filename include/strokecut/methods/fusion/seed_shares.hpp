@@ -20,13 +20,11 @@ inline nn::Matrix label_shares(const Scene& scene, const BytePlane& labels, int 
   }
   Buffer<int> pixels(std::ptrdiff_t{label_count} * count);
   for (int y = 0; y < labels.height(); ++y) {
-    const std::uint8_t* row = labels.row(y);
     const std::int32_t* node_at = scene.superpixels.labels.row(y);
-    for (int x = 0, end = 0; x < labels.width(); x = end) {
-      end = end_of_stretch(row, x, labels.width());
-      if (row[x] != usual) {
-        int* tally = &pixels[std::ptrdiff_t{row[x]} * count];
-        std::for_each(node_at + x, node_at + end, [tally](int node) { ++tally[node]; });
+    for (const Run run : runs_of(labels.row(y), 0, labels.width())) {
+      if (run.value != usual) {
+        int* tally = &pixels[std::ptrdiff_t{run.value} * count];
+        std::for_each(node_at + run.begin, node_at + run.end, [tally](int node) { ++tally[node]; });
       }
     }
   }
@@ -50,12 +48,9 @@ inline std::vector<std::vector<Point>> seed_outlines(const BytePlane& seeds, int
   std::vector<std::vector<Point>> outlines(static_cast<std::size_t>(label_count));
   const int width = seeds.width();
   for (int y = 0; y < seeds.height(); ++y) {
-    const std::uint8_t* row = seeds.row(y);
     const std::uint8_t* above = seeds.row(larger(y - 1, 0));
     const std::uint8_t* below = seeds.row(smaller(y + 1, seeds.height() - 1));
-    for (int begin = 0, end = 0; begin < width; begin = end) {
-      end = end_of_stretch(row, begin, width);
-      const std::uint8_t label = row[begin];
+    for (const auto [begin, end, label] : runs_of(seeds.row(y), 0, width)) {
       for (int x = begin; label != unmarked && x < end;) {
         const bool at_end = (x == begin && x > 0) || (x == end - 1 && end < width);
         if (at_end || above[x] != label || below[x] != label) {

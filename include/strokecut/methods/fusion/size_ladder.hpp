@@ -20,7 +20,8 @@ class SizeLadder {
       : marks_(Box::of(marks)), least_side_(larger(16.0, 1.3 * marks_.longer_side())) {
     const double most_side = 1.1 * Box::of(Rect::of(seeds.size())).longer_side();
     int count = 1;
-    while (side(count - 1) < most_side) {
+    while (side(count - 1) < most_side &&
+           !is_crowded(count - 1, seeds.neighbours(), seeds.size())) {
       ++count;
     }
     evidence_ = Buffer<float>(count + below);
@@ -99,6 +100,15 @@ class SizeLadder {
   static constexpr int fits = 3;
 
   [[nodiscard]] double side(int rung) const { return std::ldexp(least_side_, rung); }
+
+  /// An object seldom has many others on it, so no window is needed beyond one that holds many.
+  [[nodiscard]] bool is_crowded(int rung, const Neighbours& neighbours, Size image) const {
+    constexpr int many = 10;
+    const Rect part = window(rung).pixels(image);
+    const std::vector<Rect> boxes = neighbours.touching(part);
+    return std::count_if(boxes.begin(), boxes.end(),
+                         [part](Rect box) { return hull(box, part) == part; }) > many;
+  }
 
   /// People draw background strokes round their object, so it is seldom far smaller than the ring
   /// that they make.

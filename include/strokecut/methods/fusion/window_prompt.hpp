@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include "strokecut/methods/fusion/window_colours.hpp"
+#include "strokecut/pipeline/window.hpp"
 
 namespace strokecut::detail::fusion {
 
@@ -151,9 +153,48 @@ inline Plane<float> object_shares(const LabelMap& mask, const Box& window) {
   return halved(object);
 }
 
+/// The dome over a dot, or over a tiny box, is this share of the window wide.
+inline constexpr double least_dome = 0.1;
+
+/// The other objects' boxes whose domes may reach into the window.
+inline std::vector<Rect> neighbours_near(const Seeds& seeds, const Box& window) {
+  const Size size = seeds.size();
+  std::vector<Rect> boxes = seeds.neighbours().touching(window.scaled(1 + least_dome).pixels(size));
+  std::erase_if(boxes, [own = boxes.empty() ? Rect() : seeds.bounds(), size](Rect given) {
+    const Rect box = intersection(given, Rect::of(size));
+    return area_share(intersection(box, own), hull(box, own)) >= 0.9;
+  });
+  return boxes;
+}
+
+/// A dome of height 1 over each box: (1 − u²)(1 − v²), with u and v from −1 to 1 across it. Where
+/// domes overlap, the highest counts.
+inline Plane<float> domes(const std::vector<Rect>& boxes, const Box& window) {
+  const auto arch = [](Extent own, Extent axis) {
+    const double reach = larger(own.length(), least_dome * axis.length()) / 2;
+    std::array<float, prompt_side> heights = {};
+    for (int i = 0; i < prompt_side; ++i) {
+      const double offset = (axis.at(i + 0.5, prompt_side) - own.centre()) / reach;
+      at(heights, i) = static_cast<float>(larger(1 - square(offset), 0.0));
+    }
+    return heights;
+  };
+  Plane<float> highest = boxes.empty() ? Plane<float>() : Plane<float>(prompt_size);
+  for (const Rect& box : boxes) {
+    const auto across = arch(Box::of(box).x, window.x);
+    const auto down = arch(Box::of(box).y, window.y);
+    for (int y = 0; y < prompt_side; ++y) {
+      for (int x = 0; x < prompt_side && at(down, y) > 0; ++x) {
+        highest(x, y) = larger(highest(x, y), at(across, x) * at(down, y));
+      }
+    }
+  }
+  return highest;
+}
+
 /// A plane is empty where the prompt has no such part.
 struct WindowPrompt {
-  Plane<float> region, previous, hint;  ///< Shares from 0 to 1.
+  Plane<float> region, previous, hint, neighbours;  ///< From 0 to 1.
   BytePlane object_marks, background_marks;
   bool is_tight = false;
   float aspect = 1;  ///< The window's width over its height.
@@ -172,7 +213,7 @@ inline nn::FixedMap object_input(const WindowColours& seen, const WindowPrompt& 
     previous,
     hint,
     like_object,
-    neighbours,  // Other objects' boxes, which a prompt for one object does not have.
+    neighbours,
     height,
     pyramid,
     aspect
@@ -209,6 +250,7 @@ inline nn::FixedMap object_input(const WindowColours& seen, const WindowPrompt& 
     copy(previous, prompt.previous, 2, -1);
     copy(hint, prompt.hint, 2, -1);
     copy(like_object, alike, 1, 0);
+    copy(neighbours, prompt.neighbours, 2, 0);
     set(height, [&](int) { return place(y); });
     set(pyramid, [&](int x) { return 1 - 2 * larger(std::abs(place(x)), std::abs(place(y))); });
     set(aspect, [&](int) { return log_aspect; });
