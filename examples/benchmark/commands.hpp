@@ -23,6 +23,7 @@ void compare_first_masks(const Settings& settings);
 void compare_corrections(const Settings& settings);
 void compare_superpixels(const Settings& settings);
 void compare_max_flow(const Settings& settings);
+void compare_hard_cuts();
 void compare_mattes(const Settings& settings);
 void measure_outputs(const Settings& settings);
 void measure_scaling(const Settings& settings);

@@ -28,6 +28,8 @@ int run(int count, char** arguments) {
                   "folder", compare_superpixels);
   CLI::App* flow = add_command("max-flow", "Against libmaxflow, on NcCut's full-size graphs",
                                "suite", compare_max_flow);
+  root.add_subcommand("hard-cuts", "Against libmaxflow, on spirals, mazes and other hard graphs")
+      ->callback(compare_hard_cuts);
   CLI::App* scaling = add_command("scaling", "Sizes, threads, labels, slow corners and cancelling",
                                   "photo", measure_scaling);
   add_command("outputs", "The mask's file, the other outputs and the metrics, against decoding",

@@ -2,13 +2,18 @@
 
 #include <maxflow.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 #include "benchmark/commands.hpp"
+#include "benchmark/hard_graphs.hpp"
 #include "benchmark/measure.hpp"
 #include "common/suite.hpp"
+#include "strokecut/maxflow/graph_cut.hpp"
 #include "strokecut/maxflow/grid_cut.hpp"
 #include "strokecut/methods/nc_cut.hpp"
 
@@ -132,7 +137,42 @@ void compare_on(const char* name, const NcCut::Options& options, const Settings&
               speed_up.quantile(0));
 }
 
+/// The least time of several runs, if one is too short to measure well.
+template <class Job>
+double steady_ms(const Job& job) {
+  const double once = processor_ms(job);
+  return once < 20 ? least_processor_ms(job) : once;
+}
+
+void compare_on_hard_graph(const std::string& name, const CutGraph& graph) {
+  std::vector<CutEdge> edges;
+  for_each_edge(graph.weights, [&](std::ptrdiff_t from, std::ptrdiff_t to, int weight) {
+    edges.push_back({static_cast<int>(from), static_cast<int>(to), static_cast<float>(weight)});
+  });
+  BytePlane theirs;
+  BytePlane on_grid;
+  std::vector<std::uint8_t> on_graph;
+  const double peer = steady_ms([&] { theirs = cut_with_libmaxflow(graph); });
+  const double grid =
+      steady_ms([&] { on_grid = GridCut().solve(graph.weights, graph.unary, graph.fixed); });
+  const double general = steady_ms([&] { on_graph = GraphCut().solve(edges, graph.unary); });
+  if (cut_value(graph, on_grid) != cut_value(graph, theirs) ||
+      !std::equal(on_graph.begin(), on_graph.end(), on_grid.begin())) {
+    throw std::logic_error("the cuts differ on " + name);
+  }
+  std::printf("%-50s %8d %14.1f %27.2f %9.2f\n", name.c_str(), count_of(on_graph), peer,
+              peer / grid, peer / general);
+}
+
 }  // namespace
+
+void compare_hard_cuts() {
+  std::printf("%-50s   pixels  libmaxflow ms   times libmaxflow: GridCut  GraphCut\n", "graph");
+  for (const int side : {100, 317}) {
+    for_each_hard_graph(side, compare_on_hard_graph);
+  }
+  std::puts("Every cut has the same value as libmaxflow's.");
+}
 
 void compare_max_flow(const Settings& settings) {
   std::puts(

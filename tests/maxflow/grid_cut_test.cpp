@@ -91,6 +91,40 @@ TEST_CASE("A grid's cut agrees with augmenting paths, warm or cold and at every 
   }
 }
 
+TEST_CASE("A wide grid without fixed pixels, whose excesses are levelled first, is cut exactly") {
+  Random random(5);
+  for (int trial = 0; trial < 6; ++trial) {
+    GridProblem problem = random_grid(random, {17 + 9 * trial, 14}, trial % 2 == 0 ? 4 : 10'000);
+    problem.fixed.fill(unmarked);
+    problem.unary[random.below(200)] = 1e12F;
+    problem.unary[random.below(200)] = -1e12F;
+    const Sides expected = problem.expected();
+    for (const auto lanes : {simd::Lanes::four, simd::Lanes::eight, simd::Lanes::sixteen}) {
+      GridCut cold;
+      REQUIRE(problem.solve(cold, {.lanes = lanes}) == expected);
+    }
+  }
+}
+
+TEST_CASE("Flow between a few distant terminals, which takes detours, gives the exact cut") {
+  Random random(6);
+  GridCut cut;
+  for (int trial = 0; trial < 20; ++trial) {
+    GridProblem problem = random_grid(random, {40, 30}, 2);
+    for (Plane<float>& plane : problem.weights.along) {
+      for (float& weight : plane) {
+        weight *= static_cast<float>(1 << random.below(12));
+      }
+    }
+    problem.fixed.fill(unmarked);
+    problem.unary.fill(0);
+    for (const float term : {3000.0F, 9000.0F, -4000.0F, -8000.0F}) {
+      problem.unary[random.below(40 * 30)] = term;
+    }
+    REQUIRE(problem.solve(cut) == problem.expected());
+  }
+}
+
 TEST_CASE("A band may move between calls, and what lies outside it is never read as a cost") {
   Random random(3);
   GridCut cut;

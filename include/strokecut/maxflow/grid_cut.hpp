@@ -7,6 +7,8 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <iterator>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +17,7 @@
 #include "strokecut/graph/pixel_grid.hpp"
 #include "strokecut/maxflow/capacity.hpp"
 #include "strokecut/maxflow/grid_network.hpp"
+#include "strokecut/maxflow/level_excesses.hpp"
 #include "strokecut/maxflow/wave_solver.hpp"
 #include "strokecut/prompt/labels.hpp"
 
@@ -52,6 +55,11 @@ class GridCut {
     size_ = fixed.size();
     context.poll();
     balance_nodes(network, unary, context);
+    if (const auto packs = warm ? std::vector<int>() : crowded_packs(network); !packs.empty()) {
+      detail::level_excesses(network, packs, context);
+      fit_flows(network, true, context);
+      balance_nodes(network, unary, context);
+    }
 
     BytePlane labels = fixed;
     const std::span<int> nodes(free_nodes_.data(), free_count_);
@@ -100,11 +108,13 @@ class GridCut {
   detail::GridNetwork lay_out(const GridEdges& weights, const BytePlane& fixed) {
     detail::GridNetwork network;
     network.count = divide_up(static_cast<int>(fixed.area()), simd::pack_size) * simd::pack_size;
-    network.margin = (fixed.width() / simd::pack_size + 2) * simd::pack_size;
+    // A single row has no edges downwards, so any short step will do for those.
+    const int stride = fixed.height() > 1 ? fixed.width() : simd::pack_size;
+    network.margin = (stride / simd::pack_size + 2) * simd::pack_size;
     const std::ptrdiff_t nodes = network.node_count();
-    directions_ = weights.directions();
+    network.directions = directions_ = weights.directions();
     for (int d = 0; d < 4; ++d) {
-      at(network.offsets, d) = static_cast<int>(weights.offset(d));
+      at(network.offsets, d) = at(forward_steps, d).y * stride + at(forward_steps, d).x;
       at(network.offsets, d + 4) = -at(network.offsets, d);
       // With four neighbours the two planes are repeated, so that prefetch() needs no test.
       at(network.weights, d) = at(weights.along, d % directions_).data();
@@ -263,6 +273,23 @@ class GridCut {
         (leaving | (entering << 8)).template to<std::uint16_t>().store(network.open_arcs + first);
       }
     });
+  }
+
+  /// The packs that are worth levelling: their edges all join free pixels, and they are out of
+  /// balance. None if those are the minority, as in a thin band or between distant terminals.
+  [[nodiscard]] std::vector<int> crowded_packs(const detail::GridNetwork& network) const {
+    const auto all_free = [this](int first) {
+      const std::uint8_t* marks = &marks_[first];
+      return std::reduce(marks, marks + simd::pack_size, unmarked,
+                         [](std::uint8_t a, std::uint8_t b) { return smaller(a, b); }) > 1;
+    };
+    std::vector<int> crowded;
+    std::copy_if(packs_.begin(), packs_.end(), std::back_inserter(crowded), [&](int first) {
+      const int below = network.head(first, 1);
+      return network.excess(first) != 0 && all_free(first) && all_free(first + 1) &&
+             all_free(below - 1) && all_free(below + 1);
+    });
+    return 2 * crowded.size() > packs_.size() ? crowded : std::vector<int>();
   }
 
   /// The shape that `flows_` belongs to.

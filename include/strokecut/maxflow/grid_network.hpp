@@ -17,6 +17,7 @@ struct GridNetwork {
   int count = 0;
   /// Nodes before the first pixel and after the last, so that every arc has a head.
   int margin = 0;
+  int directions = 0;
   std::array<int, 8> offsets = {};
   /// An edge's capacity is its weight times this power of two, rounded down.
   float scale = 1;
@@ -58,6 +59,9 @@ struct GridNetwork {
     visit(1U, node + width, open >> 1U & 1U);
     visit(4U, node - 1, open >> 4U & 1U);
     visit(5U, node - width, open >> 5U & 1U);
+    if (directions == 2) {
+      return;
+    }
     visit(2U, node + width + 1, open >> 2U & 1U);
     visit(3U, node + width - 1, open >> 3U & 1U);
     visit(6U, node - width - 1, open >> 6U & 1U);

@@ -55,16 +55,20 @@ class WaveSolver {
     reserve(arcs_, network.largest_degree());
     aside_.clear();
 
-    // Each wave that moves anything cancels some excess, so this ends. No later wave visits what
-    // one has not reached: a node that leads to no deficit waits for the last search, and a node
-    // that no excess leads to is on the sink's side.
+    // No later wave visits what one has not reached: a node that leads to no deficit waits for the
+    // last search, and a node that no excess leads to is on the sink's side.
+    //
+    // Inward waves alone are a push-relabel method: no node comes nearer to a deficit, and a wave
+    // that leaves work has put some node further away. So n nodes take at most n² of them. Outward
+    // waves save time but can undo that progress, so there are at most n of those.
     std::span<int> live = nodes;
-    while (wave<inward>(network, live, context)) {
+    bool moved = true;
+    for (std::size_t round = 1; moved && wave<inward>(network, live, round == 1, context);
+         ++round) {
       live = keep_reached(live, [this](int node) { aside_.push_back(node); });
-      const bool moved = wave<outward>(network, live, context);
-      live = keep_reached(live, [](int) {});
-      if (!moved) {
-        break;
+      if (round < nodes.size()) {
+        moved = wave<outward>(network, live, false, context);
+        live = keep_reached(live, [](int) {});
       }
     }
     std::copy(aside_.begin(), aside_.end(), nodes.begin() + count_of(live));
@@ -128,11 +132,13 @@ class WaveSolver {
   /// Searches from the roots, and then moves the opposite imbalance of every node towards them, the
   /// farthest first, so that amounts merge on their way. False if there was nothing to move.
   template <int Way, class Network>
-  bool wave(const Network network, std::span<const int> nodes, const Context& context) {
+  bool wave(const Network network, std::span<const int> nodes, bool is_first,
+            const Context& context) {
     const Search found = search<Way>(network, nodes, context);
     const Entry* queue = queue_.data();
     std::uint8_t* states = states_.data();
     bool moved = false;
+    int blocked = 0;
     for (int next = found.reached - 1; next >= found.roots; --next) {
       if (next % poll_interval == 0) {
         context.poll();
@@ -143,21 +149,80 @@ class WaveSolver {
         network.prefetch(node_of(queue[larger(next - prefetch_distance, 0)]));
         discharge<-Way>(network, node, network.reverse(arc_of(queue[next])));
         moved = true;
+        blocked += network.excess(node) != 0 ? 1 : 0;
       }
     }
+    // A further search of every node would be a high price for moving a few. After the first wave
+    // it is still likely to show that they are cut off.
+    constexpr int few = 50;
+    if (moved && !is_first && blocked < found.reached / few) {
+      take_detours<-Way>(network, found, context);
+    }
     return moved;
+  }
+
+  /// Moves on what a wave has left, by Goldberg and Tarjan's pushing and relabelling, first in
+  /// first out. It stops after about the work of a search, since some of it can never arrive.
+  template <int Way, class Network>
+  void take_detours(const Network network, Search found, const Context& context) {
+    const std::span<const Entry> reached(queue_.data(), static_cast<std::size_t>(found.reached));
+    unsigned* heights = reserve(heights_, network.node_count());
+    context.poll();
+    active_.clear();
+    active_.reserve(reached.size());  // Nothing may throw while the heights are set.
+    for (int i = 0; i < found.reached; ++i) {
+      const int node = node_of(at(reached, i));
+      const unsigned to_parent = network.reverse(arc_of(at(reached, i)));
+      heights[node] = i < found.roots ? 1 : heights[network.head(node, to_parent)] + 1;
+      if (Way * network.excess(node) > 0) {
+        active_.push_back(node);
+      }
+    }
+    constexpr int arcs_for_a_push = 8;  // What it costs, beside the arcs that are looked at.
+    std::int64_t arcs_left = std::int64_t{arcs_for_a_push} * found.reached;
+    for (std::size_t next = 0; next < active_.size() && arcs_left > 0; ++next) {
+      const int node = active_[next];
+      while (Way * network.excess(node) > 0 && heights[node] > 0 && arcs_left > 0) {
+        // A closed arc, or a head without a height, wraps round to the largest value.
+        Entry lowest = ~Entry{0};
+        const auto visit = [&](unsigned arc, int head, unsigned open) STROKECUT_KERNEL {
+          lowest = smaller(lowest, Entry{heights[head] * open - 1U} << 32U | arc);
+          --arcs_left;
+        };
+        network.template for_arcs<Way>(node, visit);
+        arcs_left -= arcs_for_a_push;
+        if (node_of(lowest) < 0) {
+          heights[node] = 0;
+          break;
+        }
+        const int head = network.head(node, arc_of(lowest));
+        heights[node] = heights[head] + 1;
+        const bool was_idle = Way * network.excess(head) <= 0;
+        network.excess(node) -=
+            Way * pass<Way>(network, node, arc_of(lowest), Way * network.excess(node));
+        if (was_idle && Way * network.excess(head) > 0 && active_.size() < reached.size()) {
+          active_.push_back(head);
+        }
+      }
+    }
+    for (const Entry visited : reached) {
+      heights[node_of(visited)] = 0;
+    }
+  }
+
+  /// Gives an arc's head as much of `most` as the arc has room for, and returns that amount.
+  template <int Way, class Network, class Flow>
+  STROKECUT_INLINE static Flow pass(const Network& network, int node, unsigned arc, Flow most) {
+    const Flow amount = network.template push<Way>(node, arc, most);
+    network.excess(network.head(node, arc)) += Way * amount;
+    return amount;
   }
 
   /// Passes a node's imbalance to its parent, and what does not fit to others still in the queue.
   template <int Way, class Network>
   STROKECUT_INLINE void discharge(const Network& network, int node, unsigned to_parent) {
     auto left = Way * network.excess(node);
-    const auto pass = [&](unsigned arc) STROKECUT_KERNEL {
-      const auto amount = network.template push<Way>(node, arc, left);
-      network.excess(network.head(node, arc)) += Way * amount;
-      left -= amount;
-    };
-    pass(to_parent);
+    left -= pass<Way>(network, node, to_parent, left);
     if (left > 0) {
       const std::uint8_t* states = states_.data();
       unsigned* arcs = arcs_.data();
@@ -168,7 +233,7 @@ class WaveSolver {
       };
       network.template for_arcs<Way>(node, visit);
       for (std::size_t i = 0; i < count && left > 0; ++i) {
-        pass(arcs[i]);
+        left -= pass<Way>(network, node, arcs[i], left);
       }
     }
     network.excess(node) = Way * left;
@@ -194,6 +259,10 @@ class WaveSolver {
   Buffer<Entry> queue_;
   Buffer<unsigned> arcs_;
   std::vector<int> aside_;
+  /// During detours, a lower bound on the number of nodes on a path to a root. It is 0 for a node
+  /// that leads to none, and at all other times.
+  Buffer<unsigned> heights_;
+  std::vector<int> active_;
 };
 
 }  // namespace strokecut::detail
