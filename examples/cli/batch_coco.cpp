@@ -10,245 +10,311 @@
 #include <vector>
 
 #include "cli/batch.hpp"
-#include "cli/hash.hpp"
+#include "cli/fingerprint.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/records_of_0_1.hpp"
-#include "common/annotations.hpp"
+#include "cli/set_masks.hpp"
 #include "common/coco.hpp"
+#include "common/coco_set.hpp"
+#include "common/notes.hpp"
 #include "common/paths.hpp"
 
 namespace strokecut::app {
 namespace {
 
-/// An image with annotations that need a mask.
-struct Picture {
-  std::vector<const Json*> entries;  ///< In `images`; there should be one.
-  std::vector<Json*> annotations;
-  std::string fingerprint;  ///< Empty until it is needed.
+namespace fs = std::filesystem;
+using Outcome = Batch::Outcome;
 
-  [[nodiscard]] const Json& id() const { return field(*annotations[0], "image_id"); }
-};
-
-/// `masks` has the new fields for each annotation, or null where it failed.
+/// `masks` has the new fields for each annotation that needs them, or null where it failed.
 bool are_whole(const Json& masks) { return std::count(masks.begin(), masks.end(), nullptr) == 0; }
 
-class CocoFile {
+bool fits(const Json& stored, const std::vector<int>& objects) {
+  const Json& masks = field(stored, "masks");
+  return masks.is_array() && masks.size() == objects.size() &&
+         std::all_of(masks.begin(), masks.end(),
+                     [](const Json& mask) { return mask.is_null() || mask.is_object(); });
+}
+
+class CocoBatch {
  public:
-  explicit CocoFile(const BatchCommand& command, Json document)
+  CocoBatch(const BatchCommand& command, CocoSet& set)
       : command_(command),
-        document_(std::move(document)),
+        set_(set),
         batch_(command),
         settings_(command.settings),
-        fingerprints_of_0_1_(command.settings) {
-    std::map<Json, std::size_t> picture_of_id;
-    for (Json& annotation : document_["annotations"]) {
-      if (const Segmentation given = segmentation_of(annotation); given != Segmentation::mask) {
-        const auto place = picture_of_id.emplace(field(annotation, "image_id"), pictures_.size());
-        if (place.second) {
-          pictures_.emplace_back();
-        }
-        pictures_[place.first->second].annotations.push_back(&annotation);
-        rectangles_ += given == Segmentation::the_box ? 1 : 0;
+        fingerprints_of_0_1_(command.settings),
+        wants_overlays_(command.outputs.contains("overlay")) {
+    settings_.add(command.settings.outputs.form == MaskForm::polygons ? "polygons" : "rle");
+    DistinctNames distinct;
+    for (int i = 0; i < count_of(set.pictures()); ++i) {
+      const DataSet::Picture& picture = at(set.pictures(), i);
+      Piece piece{i, objects_to_mask(set, i), {}};
+      piece.overlay = ("overlay" / distinct(picture.name).replace_extension(".png")).string();
+      if (wants_overlays_) {
+        batch_.folder().inputs.add(picture.file);
       }
-    }
-    for (const Json& entry : document_["images"]) {
-      if (const auto found = picture_of_id.find(field(entry, "id")); found != picture_of_id.end()) {
-        pictures_[found->second].entries.push_back(&entry);
+      if (!piece.objects.empty()) {
+        pieces_.push_back(std::move(piece));
+      } else if (!picture.objects.empty() && (wants_overlays_ || had_overlay(piece))) {
+        only_drawn_.push_back(std::move(piece));
       }
     }
   }
 
   ExitStatus run() {
-    batch_.for_each(count_of(pictures_), [&](int index) { return bring_up_to_date(index); });
-    const int last = count_of(pictures_);
-    if (pictures_.empty()) {
-      batch_.note(last, "nothing to do: every annotation has a mask already");
-    } else if (rectangles_ > 0) {
-      batch_.note(last,
-                  "annotations whose mask was only their box: " + std::to_string(rectangles_));
+    const int last = count_of(pieces_) + count_of(only_drawn_);
+    const std::vector<int> share = batch_.take_share(last);
+    batch_.for_each(count_of(share), [&](int i) { batch_.tally(bring_up_to_date(at(share, i))); });
+    if (pieces_.empty()) {
+      batch_.note(last, "nothing to do: every annotation has a mask already, or is checked");
     }
-    write_if_complete();
+    write_if_complete(last);
     return batch_.finish("images");
   }
 
  private:
-  /// Empty if the picture names none.
-  [[nodiscard]] std::filesystem::path file_of(const Picture& picture) const {
-    if (picture.entries.size() != 1 || !field(*picture.entries[0], "file_name").is_string()) {
-      return {};
-    }
-    return path_within(command_.images, field(*picture.entries[0], "file_name"));
+  struct Piece {
+    int picture;
+    std::vector<int> objects;                  ///< Those that need a mask.
+    std::string overlay;                       ///< Within the output folder.
+    std::optional<std::string> contents = {};  ///< The image's hash, once this run has taken it.
+  };
+
+  [[nodiscard]] const DataSet::Picture& picture_of(const Piece& piece) const {
+    return at(set_.pictures(), piece.picture);
   }
 
-  const std::string& fingerprint_of(Picture& picture) const {
-    if (picture.fingerprint.empty()) {
-      Fingerprint fingerprint = settings_;
-      fingerprint.add_file(file_of(picture));
-      for (const Json* entry : picture.entries) {
-        fingerprint.add(field(*entry, "width").dump() + "x" + field(*entry, "height").dump());
-      }
-      for (const Json* annotation : picture.annotations) {
-        fingerprint.add(field(*annotation, "bbox").dump());
-      }
-      picture.fingerprint = fingerprint.text();
-    }
-    return picture.fingerprint;
+  [[nodiscard]] std::string name_of(const Piece& piece) const {
+    return "image " + to_text(set_.image_id(piece.picture));
   }
 
   /// By the image's id, so that adding or removing other images changes nothing. Failures have a
   /// place of their own, so that a run with the wrong --images loses no masks.
-  [[nodiscard]] std::filesystem::path store_of(const Picture& picture, bool whole) const {
+  [[nodiscard]] fs::path store_of(const Piece& piece, bool whole) const {
     return batch_.folder().record_file(
-        hash_of(command_.list.filename().string() + picture.id().dump()) +
+        hash_of(command_.list.filename().string() + set_.image_id(piece.picture).dump()) +
         (whole ? ".masks" : ".failed"));
   }
 
-  /// None unless they were made from the same inputs.
-  std::optional<Json> stored_masks(Picture& picture) const {
-    for (const bool whole : {true, false}) {
-      Json stored = load_json_or_null(store_of(picture, whole));
-      if (fits(stored, picture) && stored["fingerprint"] == fingerprint_of(picture)) {
-        return std::optional<Json>(std::in_place, std::move(stored["masks"]));
-      }
-      if (whole && !command_.overwrite) {
-        if (std::optional<Json> masks = masks_of_0_1(picture)) {
-          return masks;
-        }
-      }
-    }
-    return std::nullopt;
+  [[nodiscard]] static std::string overlay_record(const Piece& piece) {
+    return hash_of(piece.overlay) + ".overlay";
   }
 
-  static bool fits(const Json& stored, const Picture& picture) {
-    const Json& masks = field(stored, "masks");
-    return masks.is_array() && masks.size() == picture.annotations.size() &&
-           std::all_of(masks.begin(), masks.end(),
-                       [](const Json& mask) { return mask.is_null() || mask.is_object(); });
+  [[nodiscard]] bool had_overlay(const Piece& piece) const {
+    return is_present(batch_.folder().record_file(overlay_record(piece)));
+  }
+
+  [[nodiscard]] Fingerprint fingerprint_of(const Piece& piece, const std::string& contents) const {
+    const DataSet::Picture& picture = picture_of(piece);
+    Fingerprint fingerprint = settings_;
+    fingerprint.add(contents).add(picture.fault).add(to_string(picture.stated_size));
+    for (const int object : picture.objects) {
+      const bool is_wanted = std::binary_search(piece.objects.begin(), piece.objects.end(), object);
+      fingerprint.add(field(set_.annotation(object), "bbox").dump() + (is_wanted ? "?" : ""));
+    }
+    return fingerprint;
+  }
+
+  /// None unless they were made from the same inputs. Another shard's image is taken to be as that
+  /// shard last saw it, since it writes the file anew if it finds a change.
+  [[nodiscard]] std::optional<Json> stored_masks(const Piece& piece, bool whole) const {
+    Json stored = load_json_or_null(store_of(piece, whole));
+    if (fits(stored, piece.objects) && field(stored, "xxh128").is_string() &&
+        stored["fingerprint"] ==
+            fingerprint_of(piece, piece.contents.value_or(stored["xxh128"].get<std::string>()))
+                .text()) {
+      return std::optional<Json>(std::in_place, std::move(stored["masks"]));
+    }
+    return whole && !command_.overwrite ? masks_of_0_1(piece) : std::nullopt;
   }
 
   /// With the fields that 0.1 set, so that its file comes out the same.
-  [[nodiscard]] std::optional<Json> masks_of_0_1(const Picture& picture) const {
-    Json stored = load_json_or_null(
-        batch_.folder().record_file(release_0_1::picture_record_name(command_.list, picture.id())));
-    if (!fits(stored, picture) || !are_whole(stored["masks"]) || file_of(picture).empty() ||
-        stored["fingerprint"] != fingerprints_of_0_1_.of_picture(
-                                     file_of(picture), *picture.entries[0], picture.annotations)) {
+  [[nodiscard]] std::optional<Json> masks_of_0_1(const Piece& piece) const {
+    Json stored = load_json_or_null(batch_.folder().record_file(
+        release_0_1::picture_record_name(command_.list, set_.image_id(piece.picture))));
+    if (!fits(stored, piece.objects) || !are_whole(stored["masks"]) ||
+        stored["fingerprint"] !=
+            fingerprints_of_0_1_.of_picture(set_, piece.picture, piece.objects)) {
       return std::nullopt;
     }
-    for (std::size_t i = 0; i < picture.annotations.size(); ++i) {
+    for (std::size_t i = 0; i < piece.objects.size(); ++i) {
       Json& mask = stored["masks"][i];
       if (field(mask, "area") <= 1) {  // 0.1 let an empty mask pass, and a box in shares.
         return std::nullopt;
       }
       mask.erase("bbox");
-      if (picture.annotations[i]->contains("area")) {
+      if (set_.annotation(piece.objects[i]).contains("area")) {
         mask.erase("area");
       }
     }
     return std::optional<Json>(std::in_place, std::move(stored["masks"]));
   }
 
-  Batch::Outcome bring_up_to_date(int index) {
-    Picture& picture = at(pictures_, index);
-    const OutputFolder::Lock lock(batch_.folder(), store_of(picture, true).filename().string());
-    if (const std::optional<Json> older = stored_masks(picture); older && are_whole(*older)) {
-      return Batch::Outcome::up_to_date;
-    }
-    const std::string& fingerprint = fingerprint_of(picture);
-    const Json masks = masks_for(index);
+  void store(const Piece& piece, const Json& masks) const {
     const bool whole = are_whole(masks);
     const Uninterrupted uninterrupted;
-    batch_.folder().remove_drafts(store_of(picture, whole));
-    save_json(store_of(picture, whole), {{"fingerprint", fingerprint}, {"masks", masks}});
-    if (whole) {
-      std::filesystem::remove(store_of(picture, false));
-    }
-    return whole ? Batch::Outcome::made : Batch::Outcome::failed;
+    batch_.folder().remove_drafts(store_of(piece, whole));
+    save_json(store_of(piece, whole),
+              {{"xxh128", *piece.contents},
+               {"fingerprint", fingerprint_of(piece, *piece.contents).text()},
+               {"masks", masks}});
   }
 
-  Json masks_for(int index) {
-    const Picture& picture = at(pictures_, index);
-    const std::string name = "image " + to_text(picture.id());
-    Json masks(picture.annotations.size(), nullptr);
-    batch_.attempt(index, name, [&] {
-      require(!picture.entries.empty(), "annotations name it, but it is not among the images");
-      require(picture.entries.size() == 1, "several images have this id");
-      require(!file_of(picture).empty(), "it has no file_name");
-      batch_.with_image(file_of(picture), [&](const Image& image, const Executor& executor) {
-        check_stated_size(*picture.entries[0], image.size());
-        AnySegmenter segmenter = make_segmenter(command_.settings.method, image, executor);
-        for (std::size_t i = 0; i < masks.size(); ++i) {
-          const Json& annotation = *picture.annotations[i];
-          batch_.attempt(index, name + ", annotation " + to_text(field(annotation, "id")), [&] {
-            Seeds seeds(image.size());
-            seeds.set_tight_box(box_of(annotation));
-            const Result result = segmenter.run(seeds);
-            Json mask = coco_mask(result.labels);
-            require(mask["area"] != 0, "no object was found in its box");
-            mask.erase("bbox");
-            mask["predicted_iou"] = in_thousandths(result.predicted_iou);
-            masks[i] = std::move(mask);
-          });
-        }
+  Outcome bring_up_to_date(int index) {
+    Piece& piece =
+        index < count_of(pieces_) ? at(pieces_, index) : at(only_drawn_, index - count_of(pieces_));
+    const DataSet::Picture& picture = picture_of(piece);
+    const OutputFolder::Lock lock(batch_.folder(), store_of(piece, true).filename().string());
+    piece.contents = hash_of_file(picture.file);
+    std::optional<Json> masks = piece.objects.empty()
+                                    ? std::optional<Json>(std::in_place, Json::array())
+                                    : stored_masks(piece, true);
+    Outcome outcome = Outcome::up_to_date;
+    std::optional<Outcome> drawn;
+    if (!masks) {
+      masks.emplace(piece.objects.size(), nullptr);
+      batch_.attempt(index, name_of(piece), [&] {
+        with_image(piece, [&](const Image& image, const Executor& executor) {
+          *masks = masks_for(index, piece, image, executor);
+          drawn = draw(index, piece, *masks, [&](const auto& work) { work(image, executor); });
+        });
       });
-    });
+      store(piece, *masks);
+      outcome = are_whole(*masks) ? Outcome::made : Outcome::failed;
+    }
+    if (are_whole(*masks) && is_present(store_of(piece, false))) {
+      fs::remove(store_of(piece, false));
+    }
+    if (!drawn && (outcome != Outcome::failed || had_overlay(piece))) {
+      drawn = draw(index, piece, *masks, [&](const auto& work) { with_image(piece, work); });
+    }
+    for (std::size_t i = 0; i < piece.objects.size(); ++i) {
+      batch_.rate(predicted_iou_in((*masks)[i]),
+                  [&] { return picture.name + ", " + set_.describe(piece.objects[i]); });
+    }
+    return std::max(outcome, drawn.value_or(outcome));
+  }
+
+  void with_image(const Piece& piece, const Batch::ImageWork& work) {
+    const DataSet::Picture& picture = picture_of(piece);
+    require(picture.fault.empty(), picture.fault.c_str());
+    batch_.with_image(picture.file, count_of(piece.objects), work);
+  }
+
+  Json masks_for(int index, const Piece& piece, const Image& image, const Executor& executor) {
+    Json masks = Json::array();
+    for (const auto& [object, found] :
+         find_masks(set_, piece.picture, image, command_.settings.method, executor)) {
+      Json& fields = masks.emplace_back();
+      if (found.fault.empty()) {
+        fields = coco_mask(found.mask, image.size(), command_.settings.outputs.form);
+        fields[note::predicted_iou] = in_thousandths(found.predicted_iou);
+      } else {
+        batch_.note(index, name_of(piece) + ", " + set_.describe(object) + ": " + found.fault,
+                    bad_input);
+      }
+    }
     return masks;
   }
 
-  void write_if_complete() {
+  /// Brings the overlay up to date. `lend` calls its argument with the image.
+  Outcome draw(int index, const Piece& piece, const Json& masks,
+               const std::function<void(const Batch::ImageWork&)>& lend) {
+    if (!wants_overlays_ && !had_overlay(piece)) {
+      return Outcome::up_to_date;
+    }
+    const DataSet::Picture& picture = picture_of(piece);
+    const OutputFolder& folder = batch_.folder();
+    Fingerprint fingerprint = fingerprint_of(piece, *piece.contents).add(masks.dump());
+    for (const int object : picture.objects) {
+      fingerprint.add(field(set_.annotation(object), "segmentation").dump());
+    }
+    const Task task{overlay_record(piece),
+                    {folder.list(), folder.way_to(picture.file), *piece.contents},
+                    {{piece.overlay, fingerprint.text(), wants_overlays_}},
+                    {}};
+    return batch_.carry_out(index, name_of(piece), task, [&](Claim& claim) {
+      if (!claim.needs_work()) {
+        return;
+      }
+      lend([&](const Image& image, const Executor& executor) {
+        picture.check(image.size());
+        std::map<int, FoundMask> found;
+        for (std::size_t i = 0; i < masks.size(); ++i) {
+          found[piece.objects[i]].mask =
+              masks[i].is_null() ? Spans() : mask_of(masks[i], image.size());
+        }
+        claim.write([&](std::size_t, const fs::path& file) {
+          save_set_overlay(file, set_, piece.picture, found, image, executor);
+        });
+      });
+    });
+  }
+
+  void write_if_complete(int last) {
     const OutputFolder& folder = batch_.folder();
     const std::string name = command_.list.filename().string();
     // One shard at a time, so that none writes masks that are older than the last one's.
     const OutputFolder::Lock lock(folder, "gathering/" + name);
     Fingerprint fingerprint = settings_;
-    const Origin origin{folder.list(), folder.way_to(command_.images),
-                        fingerprint.add_file(command_.list)};
-    for (Picture& picture : pictures_) {
-      std::optional<Json> masks = stored_masks(picture);
-      if (!masks) {
-        return batch_.note(count_of(pictures_), "the last shard to finish will write " +
-                                                    (folder.path() / name).string());
+    fingerprint.add_file(command_.list, set_.contents());
+    fingerprint.add(hash_of_file(set_.journal().path()));
+    int rectangles = 0;
+    for (const Piece& piece : pieces_) {
+      std::optional<Json> masks = stored_masks(piece, false);
+      if (!masks && !(masks = stored_masks(piece, true))) {
+        return batch_.note(
+            last, "the last shard to finish will write " + (folder.path() / name).string());
       }
       fingerprint.add(masks->dump());
       for (std::size_t i = 0; i < masks->size(); ++i) {
-        for (const auto& item : (*masks)[i].items()) {
-          (*picture.annotations[i])[item.key()] = std::move(item.value());
+        if (const int object = piece.objects[i]; !(*masks)[i].is_null()) {
+          rectangles += segmentation_of(set_.annotation(object)) == Segmentation::the_box ? 1 : 0;
+          set_.amend(object, (*masks)[i]);
         }
       }
     }
-    const Task task{name, origin, {{name, fingerprint.text()}}, {}};
-    batch_.carry_out(count_of(pictures_), name, task, [&](Claim& claim) {
+    if (rectangles > 0) {
+      batch_.note(last, "annotations whose mask was only their box: " + std::to_string(rectangles));
+    }
+    Task task{name,
+              {folder.list(), folder.way_to(command_.images), set_.contents()},
+              {{name, fingerprint.text()}},
+              {}};
+    task.outputs[0].journal = Journal(folder.path() / name).path();
+    batch_.carry_out(last, name, task, [&](Claim& claim) {
       if (claim.needs_work()) {
-        claim.write([&](std::size_t, const auto& file) { save_json(file, document_); });
+        claim.write([&](std::size_t, const fs::path& file) { set_.write(file); });
       }
     });
   }
 
   const BatchCommand& command_;
-  Json document_;
-  std::vector<Picture> pictures_;
-  int rectangles_ = 0;
+  CocoSet& set_;
   Batch batch_;
   Fingerprint settings_;
   release_0_1::Fingerprints fingerprints_of_0_1_;
+  bool wants_overlays_;
+  std::vector<Piece> pieces_;
+  std::vector<Piece> only_drawn_;  ///< Pictures whose masks are all there.
 };
 
 }  // namespace
 
 ExitStatus batch_coco(const BatchCommand& command) {
   require(!command.images.empty(), "a COCO file needs --images FOLDER");
-  require(command.outputs.empty(), "further outputs are for job lists, not for a COCO file");
-  if (!std::filesystem::is_directory(command.images)) {
+  check_set_outputs(command);
+  if (!fs::is_directory(command.images)) {
     throw Error("there is no folder " + command.images.string());
   }
   ProtectedFiles inputs;
   inputs.add(command.list);
   inputs.check(command.out / command.list.filename());
-  Json document = load_coco(command.list);
-  if (document["annotations"].empty()) {
+  CocoSet set(command.list, command.images);
+  if (set.objects().empty()) {
     throw Error("nothing to do: " + command.list.string() + " has no annotations");
   }
-  return CocoFile(command, std::move(document)).run();
+  return CocoBatch(command, set).run();
 }
 
 }  // namespace strokecut::app

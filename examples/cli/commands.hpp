@@ -10,6 +10,7 @@
 
 #include "cli/terminal.hpp"
 #include "common/methods.hpp"
+#include "common/outputs.hpp"
 #include "common/prompt.hpp"
 
 namespace strokecut::app {
@@ -18,6 +19,7 @@ struct Settings {
   MethodChoice method;
   std::filesystem::path weights_file;  ///< Where the method's weights came from, if anywhere.
   PromptOptions prompt;
+  OutputOptions outputs;
   int threads = 0;  ///< 0 means one for each core.
 };
 
@@ -25,6 +27,8 @@ struct SegmentCommand {
   Settings settings;
   std::filesystem::path image;
   PromptText prompt;
+  std::filesystem::path points;  ///< These two list many objects, in place of `prompt`.
+  std::filesystem::path boxes;
   std::filesystem::path mask;
   std::map<std::string_view, std::filesystem::path> outputs;  ///< By an OutputKind's name.
   bool json = false;
@@ -62,5 +66,6 @@ ExitStatus segment(const SegmentCommand& command);
 ExitStatus evaluate(const EvaluateCommand& command);
 ExitStatus batch_jobs(const BatchCommand& command);
 ExitStatus batch_coco(const BatchCommand& command);
+ExitStatus batch_yolo(const BatchCommand& command);
 
 }  // namespace strokecut::app

@@ -107,6 +107,33 @@ void add_settings(CLI::App& app, Settings& settings) {
   });
 }
 
+void add_output_options(CLI::App& app, OutputOptions& options) {
+  const std::string group = "How outputs are written";
+  app.add_flag_callback(
+         "--rle", [&] { options.form = MaskForm::run_lengths; },
+         "COCO masks as run lengths, not polygons")
+      ->group(group);
+  CLI::Option* crop =
+      app.add_flag("--crop", options.crop, "Crop the cut-out and the matte to the object")
+          ->group(group);
+  app.add_option("--margin", options.margin, "Pixels to leave round a cropped object; by default 0")
+      ->type_name("N")
+      ->check(between(0, 100'000))
+      ->needs(crop)
+      ->group(group);
+  add_text(app, "--background", "COLOUR", "Put the cut-out on RRGGBB, or a name such as white",
+           [&](const std::string& text) { options.background = parse_colour(text); })
+      ->group(group);
+}
+
+/// Throws if an option would do nothing. `writes(name)` says whether that output is asked for.
+void check_output_options(const OutputOptions& options,
+                          const std::function<bool(std::string_view)>& writes) {
+  require(options.form == MaskForm::polygons || writes("coco"), "--rle needs --coco");
+  require(!options.crop || writes("cutout") || writes("alpha"), "--crop needs --cutout or --alpha");
+  require(!options.background || writes("cutout"), "--background needs --cutout");
+}
+
 void add_prompts(CLI::App& app, PromptText& prompt) {
   const auto add_stroke = [&](const std::string& name, Label label, const std::string& help) {
     return add_text(app, name, "X,Y,...", help,
@@ -139,6 +166,13 @@ CLI::App* add_segment(CLI::App& root, SegmentCommand& command) {
   add_path(app, "image", command.image, "JPEG, PNG, TIFF, WebP, GIF, BMP, TGA or PNM")->required();
   app.footer("For example: strokecut segment cup.jpg --box 40,20,300,280 -o mask.png");
   add_prompts(app, command.prompt);
+  const std::string many = "Or many objects, whose ids are their rows";
+  add_path(app, "--points", command.points, "A dot on each: the columns x,y")
+      ->type_name("F.csv")
+      ->group(many);
+  add_path(app, "--boxes", command.boxes, "A box round each: the columns x,y,w,h")
+      ->type_name("F.csv")
+      ->group(many);
   add_path(app, "-o,--output", command.mask, "The mask, with the ids as greys: .png, .tif or .webp")
       ->group("Outputs");
   for (const OutputKind& kind : output_kinds()) {
@@ -147,6 +181,7 @@ CLI::App* add_segment(CLI::App& root, SegmentCommand& command) {
         ->type_name("F" + std::string(kind.extension))
         ->group("Outputs");
   }
+  add_output_options(app, command.settings.outputs);
   app.add_flag("--json", command.json, "Print a report as one JSON object");
   add_settings(app, command.settings);
   return &app;
@@ -171,7 +206,8 @@ CLI::App* add_evaluate(CLI::App& root, EvaluateCommand& command) {
 
 void add_batch(CLI::App& root, BatchCommand& command) {
   CLI::App& app = *root.add_subcommand("batch", "Make many masks; run it again to resume");
-  add_path(app, "list", command.list, "CSV with the columns image and a prompt, or COCO JSON")
+  add_path(app, "list", command.list,
+           "CSV with the columns image and a prompt, COCO JSON, or YOLO's data.yaml")
       ->required();
   add_path(app, "--out", command.out, "The folder for the results")->required();
 
@@ -188,8 +224,9 @@ void add_batch(CLI::App& root, BatchCommand& command) {
     app.add_flag_callback(
            "--" + std::string(kind.name), [&] { command.outputs.insert(kind.name); },
            std::string(kind.description))
-        ->group("Further outputs of a job list, each in a folder of its name");
+        ->group("Further outputs, each in a folder of its name; a data set has only --overlay");
   }
+  add_output_options(app, command.settings.outputs);
   add_settings(app, command.settings);
 }
 
@@ -215,14 +252,24 @@ ExitStatus run(int count, const char* const* arguments) {
   require(!root.get_subcommands().empty(),
           "name a command: segment, evaluate or batch (see --help)");
   if (segmenting->parsed()) {
+    check_output_options(segment_command.settings.outputs, [&](std::string_view name) {
+      return !segment_command.outputs.at(name).empty();
+    });
     return segment(segment_command);
   }
   if (evaluating->parsed()) {
     return evaluate(evaluate_command);
   }
-  const bool is_coco = !batch_command.images.empty() ||
-                       lower_case(batch_command.list.extension().string()) == ".json";
-  return is_coco ? batch_coco(batch_command) : batch_jobs(batch_command);
+  const bool is_yolo = DataSet::is_yolo(batch_command.list);
+  const bool is_set = is_yolo || !batch_command.images.empty() ||
+                      lower_case(batch_command.list.extension().string()) == ".json";
+  check_output_options(batch_command.settings.outputs, [&](std::string_view name) {
+    return batch_command.outputs.contains(name) || (is_set && name == "coco");
+  });
+  if (is_yolo) {
+    return batch_yolo(batch_command);
+  }
+  return is_set ? batch_coco(batch_command) : batch_jobs(batch_command);
 }
 
 }  // namespace

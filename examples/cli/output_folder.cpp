@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <limits>
 
-#include "cli/hash.hpp"
+#include "common/hash.hpp"
 #include "common/json.hpp"
 #include "common/outputs.hpp"
 #include "common/paths.hpp"
@@ -16,19 +16,6 @@ namespace strokecut::app {
 namespace {
 
 constexpr const char* records_folder = ".strokecut";
-
-void make_folder(const std::filesystem::path& folder) {
-  std::error_code failure;
-  std::filesystem::create_directories(folder, failure);
-  if (failure) {
-    const std::string cause =
-        "cannot make the folder " + folder.string() + ": " + failure.message();
-    if (failure.value() == ENOSPC || failure.value() == EDQUOT || failure.value() == EIO) {
-      throw WriteError(cause);
-    }
-    throw Error(cause);
-  }
-}
 
 }  // namespace
 
@@ -62,6 +49,10 @@ OutputFolder::OutputFolder(const BatchCommand& command) : path_(command.out) {
     }
     survey(path_ / kind.name);
   }
+  if (DataSet::is_yolo(command.list)) {
+    survey(path_ / "images");
+    survey(path_ / "labels");
+  }
   list_ = way_to(command.list);
   inputs.add(command.list);
   inputs.add(command.settings.weights_file);
@@ -70,10 +61,15 @@ OutputFolder::OutputFolder(const BatchCommand& command) : path_(command.out) {
 void OutputFolder::survey(const std::filesystem::path& folder) {
   const bool holds_records = folder == path_ / records_folder;
   std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-    std::string name = entry.path().filename().string();
+  std::filesystem::recursive_directory_iterator entry(folder, absent);
+  for (; !absent && entry != end(entry); entry.increment(absent)) {
+    const std::filesystem::path& file = entry->path();
+    std::string name = file.filename().string();
+    if (folder == path_) {
+      entry.disable_recursion_pending();
+    }
     if (name.starts_with('.')) {
-      drafts_.emplace((folder / name.substr(0, name.rfind('-') + 1)).string(), entry.path());
+      drafts_.emplace((file.parent_path() / name.substr(0, name.rfind('-') + 1)).string(), file);
     } else if (holds_records) {
       record_names_.push_back(std::move(name));
     }

@@ -4,9 +4,9 @@
 #include <climits>
 #include <utility>
 
-#include "cli/hash.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/unfinished_files.hpp"
+#include "common/hash.hpp"
 #include "common/paths.hpp"
 #include "common/text.hpp"
 #include "strokecut/io/output_file.hpp"
@@ -17,11 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path stale_name(fs::path file) { return file += ".stale"; }
-
-bool is_present(const fs::path& file) {
-  std::error_code ignored;
-  return fs::exists(file, ignored);
-}
 
 bool is_read_only(const fs::path& file) {
   std::error_code ignored;
@@ -91,7 +86,7 @@ void Claim::examine(Slot& slot) const {
       is_recorded && found->second.fingerprint == (is_by_0_1 && task_.fingerprint_of_0_1
                                                        ? task_.fingerprint_of_0_1()
                                                        : slot.output.fingerprint);
-  const bool is_intact = is_recorded && !is_by_0_1 && hash_of_file(slot.file) == slot.recorded_hash;
+  const bool is_intact = is_recorded && !is_by_0_1 && is_as_written(slot);
   const Damage damage = is_intact ? Damage::none : damage_of(slot.file);
   slot.is_unfinished = damage != Damage::none;
 
@@ -106,6 +101,28 @@ void Claim::examine(Slot& slot) const {
   } else {
     slot.state = is_intact && !is_read_only(slot.file) ? State::outdated : State::unknown;
   }
+}
+
+bool Claim::is_as_written(const Slot& slot) {
+  return hash_of_file(slot.file) == slot.recorded_hash && !is_present(slot.output.journal);
+}
+
+bool Claim::is_held(const Slot& slot) const {
+  if (!slot.output.follows_previous || &slot == slots_.data() || overwrite_) {
+    return false;
+  }
+  const State previous = (&slot - 1)->state;
+  return previous != State::absent && previous != State::current && previous != State::outdated;
+}
+
+bool Claim::is_usable(std::size_t index) const {
+  const Slot& slot = slots_.at(index);
+  return !slot.is_unfinished && (slot.state == State::current || slot.state == State::fixed ||
+                                 slot.state == State::of_0_1);
+}
+
+std::optional<float> Claim::predicted_iou() const {
+  return slots_[0].state == State::current ? record_.predicted_iou : std::nullopt;
 }
 
 bool Claim::may_write(const Slot& slot) const {
@@ -127,14 +144,15 @@ bool Claim::needs_work() const {
         throw Error("its name is too long for a file: give it a shorter id");
       }
       folder_.inputs.check(slot.file);
-      is_due = is_due || may_write(slot) || is_worth_a_trial(slot);
+      is_due = is_due || (!is_held(slot) && (may_write(slot) || is_worth_a_trial(slot)));
     }
   }
   return is_due && !name_is_taken_;
 }
 
-void Claim::write(const OutputWriter& writer) {
+void Claim::write(const OutputWriter& writer, std::optional<float> predicted_iou) {
   const Uninterrupted uninterrupted;
+  record_.predicted_iou = predicted_iou;
   try {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       if (slots_[i].output.wanted) {
@@ -151,8 +169,12 @@ void Claim::write(const OutputWriter& writer) {
 void Claim::write_slot(std::size_t index, const OutputWriter& writer) {
   Slot& slot = slots_[index];
   examine(slot);  // The user may have saved a fix while the mask was being found.
+  if (is_held(slot)) {
+    return;
+  }
+  make_folder(slot.file.parent_path());
   if (!may_write(slot)) {
-    if (!is_worth_a_trial(slot)) {
+    if (!is_worth_a_trial(slot) || is_present(slot.output.journal)) {
       return;
     }
     const TrialFile trial(slot.file);
@@ -165,6 +187,8 @@ void Claim::write_slot(std::size_t index, const OutputWriter& writer) {
   }
   if (slot.state != State::current) {
     writer(index, slot.file);
+    std::error_code absent;
+    fs::remove(slot.output.journal, absent);
   }
   if (const fs::path stale = stale_name(slot.file);
       same_job_ && !slot.recorded_hash.empty() && hash_of_file(stale) == slot.recorded_hash) {
@@ -172,6 +196,7 @@ void Claim::write_slot(std::size_t index, const OutputWriter& writer) {
   }
   record_.files[slot.output.path] = {slot.output.fingerprint, hash_of_file(slot.file)};
   slot.state = State::current;
+  slot.is_unfinished = false;
   wrote_ = true;
 }
 
@@ -225,8 +250,11 @@ std::string Claim::why_kept(const Slot& slot) const {
   if (slot.recorded_hash.empty()) {
     return "version 0.1 made it from other inputs, and it may have been changed since";
   }
-  if (hash_of_file(slot.file) != slot.recorded_hash) {
+  if (!is_as_written(slot)) {
     return "it is from other inputs, but was changed since it was written";
+  }
+  if (is_held(slot)) {
+    return "it is from other inputs, but goes with the file before";
   }
   return is_read_only(slot.file) ? "it is from other inputs, but is read-only"
                                  : "it is from other inputs, and no longer current";
@@ -243,7 +271,7 @@ Claim::Report Claim::finish(bool set_aside) {
     if (is_fine) {
       continue;
     }
-    const bool is_stale = slot.state == State::outdated ||
+    const bool is_stale = (slot.state == State::outdated && !is_held(slot)) ||
                           (overwrite_ && slot.state != State::fixed && !slot.output.wanted);
     if (is_stale && set_aside && rename_to_stale(slot)) {
       report.lines.push_back("renamed " + slot.file.string() + " to " +

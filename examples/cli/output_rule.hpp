@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,12 +15,16 @@
 
 namespace strokecut::app {
 
-/// Work whose outputs share a record: a row of a job list, or a whole COCO file.
+/// Work whose outputs share a record: a row of a job list, a picture of a set, or a whole file.
 struct Task {
   struct Output {
     std::string path;         ///< Within the output folder.
     std::string fingerprint;  ///< Of what it would be made from now.
     bool wanted = true;       ///< If not, an earlier run may still have made it.
+    /// It stays as it is for as long as the output before it is kept.
+    bool follows_previous = false;
+    /// While this file is there, the output counts as changed. It goes when that is replaced.
+    std::filesystem::path journal = {};
   };
 
   std::string name;  ///< Of the record.
@@ -42,7 +47,12 @@ class Claim {
   [[nodiscard]] bool needs_work() const;
 
   /// Writes what is due and may be written, and records it.
-  void write(const OutputWriter& writer);
+  void write(const OutputWriter& writer, std::optional<float> predicted_iou = {});
+
+  /// Whether an output is there and from the present inputs, as it was written or fixed by hand.
+  [[nodiscard]] bool is_usable(std::size_t index) const;
+  /// What write() was given, if the first output is still as it was written.
+  [[nodiscard]] std::optional<float> predicted_iou() const;
 
   struct Report {
     std::vector<std::string> lines;  ///< One for each file that was kept or set aside.
@@ -76,6 +86,8 @@ class Claim {
   [[nodiscard]] bool is_same_job(const Origin& other) const;
   [[nodiscard]] bool list_has_moved(const Origin& other) const;
   void examine(Slot& slot) const;
+  [[nodiscard]] static bool is_as_written(const Slot& slot);
+  [[nodiscard]] bool is_held(const Slot& slot) const;
   [[nodiscard]] bool may_write(const Slot& slot) const;
   [[nodiscard]] static bool is_worth_a_trial(const Slot& slot);
   void write_slot(std::size_t index, const OutputWriter& writer);

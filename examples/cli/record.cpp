@@ -1,7 +1,7 @@
 #include "cli/record.hpp"
 
 #include "cli/records_of_0_1.hpp"
-#include "common/json.hpp"
+#include "common/notes.hpp"
 
 namespace strokecut::app {
 namespace {
@@ -22,6 +22,7 @@ Record load_record(const std::filesystem::path& file) {
       return field(object, name).is_string() ? object[name].get<std::string>() : "";
     };
     record.origin = {text(stored, "list"), text(stored, "image"), text(stored, "xxh128")};
+    record.predicted_iou = predicted_iou_in(stored);
     for (const auto& item : field(stored, "files").items()) {
       record.files[item.key()] = {text(item.value(), "fingerprint"), text(item.value(), "xxh128")};
     }
@@ -38,6 +39,9 @@ void save_record(const std::filesystem::path& file, const Record& record) {
                  {"xxh128", origin.contents}};
   for (const auto& [path, written] : record.files) {
     stored["files"][path] = {{"fingerprint", written.fingerprint}, {"xxh128", written.hash}};
+  }
+  if (record.predicted_iou) {
+    stored[note::predicted_iou] = in_thousandths(*record.predicted_iou);
   }
   save_json(file, stored);
 }

@@ -26,8 +26,9 @@ struct Record {
     bool operator==(const File&) const = default;
   };
 
-  std::optional<Origin> origin;       ///< 0.1 kept none.
-  std::map<std::string, File> files;  ///< By their paths within the output folder.
+  std::optional<Origin> origin;        ///< 0.1 kept none.
+  std::map<std::string, File> files;   ///< By their paths within the output folder.
+  std::optional<float> predicted_iou;  ///< Of a row's mask.
 
   bool operator==(const Record&) const = default;
 };

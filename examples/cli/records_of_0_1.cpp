@@ -63,8 +63,9 @@ Fingerprints::Fingerprints(const Settings& settings) {
   chain.add("0.1.0");
   chain.add(settings.method.name);
   chain.add(settings.method.paper ? "paper" : "");
-  if (settings.prompt.tight) {  // Nothing that 0.1 made had this, or a hint.
-    chain.add("tight");
+  // Nothing that 0.1 made had these, or a hint.
+  if (settings.prompt.tight || settings.outputs.crop || settings.outputs.background) {
+    chain.add("newer");
   }
   if (!settings.weights_file.empty()) {
     chain.add_weights(settings.weights_file);
@@ -94,13 +95,14 @@ std::string Fingerprints::of_row(const Job& job) const {
   return chain.text;
 }
 
-std::string Fingerprints::of_picture(const std::filesystem::path& image, const Json& entry,
-                                     const std::vector<Json*>& annotations) const {
+std::string Fingerprints::of_picture(const CocoSet& set, int picture,
+                                     const std::vector<int>& objects) const {
+  const Json entry = set.image(picture);
   Chain chain{of_settings_};
-  chain.add_file(image);
+  chain.add_file(at(set.pictures(), picture).file);
   chain.add(field(entry, "width").dump() + "x" + field(entry, "height").dump());
-  for (const Json* annotation : annotations) {
-    chain.add(field(*annotation, "bbox").dump());
+  for (const int object : objects) {
+    chain.add(field(set.annotation(object), "bbox").dump());
   }
   return chain.text;
 }

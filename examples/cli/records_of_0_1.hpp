@@ -12,6 +12,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/record.hpp"
+#include "common/coco_set.hpp"
 #include "common/jobs.hpp"
 #include "common/json.hpp"
 
@@ -25,8 +26,8 @@ class Fingerprints {
   explicit Fingerprints(const Settings& settings);
 
   [[nodiscard]] std::string of_row(const Job& job) const;
-  [[nodiscard]] std::string of_picture(const std::filesystem::path& image, const Json& entry,
-                                       const std::vector<Json*>& annotations) const;
+  [[nodiscard]] std::string of_picture(const CocoSet& set, int picture,
+                                       const std::vector<int>& objects) const;
 
  private:
   std::string of_settings_;

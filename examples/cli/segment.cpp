@@ -1,9 +1,10 @@
+#include "cli/segment.hpp"
+
 #include <iostream>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "cli/commands.hpp"
 #include "cli/protected_files.hpp"
 #include "common/annotations.hpp"
 #include "common/json.hpp"
@@ -17,35 +18,6 @@ namespace strokecut::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Refuses, before anything is written, whatever can be foreseen to fail or to do harm.
-/// `labels` stand for the result's, which some names depend on.
-void check_outputs(const SegmentCommand& command, const LabelMap& labels) {
-  std::vector<std::pair<fs::path, std::optional<ImageContent>>> files = {
-      {command.mask, ImageContent::mask}};
-  for (const OutputKind& kind : output_kinds()) {
-    for (const fs::path& file : output_files(kind, command.outputs.at(kind.name), labels)) {
-      files.emplace_back(file, kind.content);
-    }
-  }
-  std::erase_if(files, [](const auto& output) { return output.first.empty(); });
-  require(!files.empty(), "there is no output: add -o MASK.png");
-
-  ProtectedFiles inputs;
-  inputs.add(command.image);
-  inputs.add(command.settings.weights_file);
-  for (const fs::path& file : command.prompt.files()) {
-    inputs.add(file);
-  }
-  std::set<fs::path> taken;
-  for (const auto& [file, content] : files) {
-    check_writable(file, content);
-    inputs.check(file);
-    if (!taken.insert(resolved(file)).second) {
-      throw Error("cannot write " + file.string() + ": it is named for two outputs");
-    }
-  }
-}
 
 Json segment_report(const SegmentCommand& command, const Result& result,
                     const std::vector<Brush>& brushes, double seconds) {
@@ -69,8 +41,46 @@ Json segment_report(const SegmentCommand& command, const Result& result,
 
 }  // namespace
 
+void check_outputs(const SegmentCommand& command, const std::vector<Label>& ids) {
+  std::vector<std::pair<fs::path, std::optional<ImageContent>>> files = {
+      {command.mask, ImageContent::mask}};
+  for (const OutputKind& kind : output_kinds()) {
+    const fs::path& path = command.outputs.at(kind.name);
+    const auto content = content_of(kind, command.settings.outputs);
+    if (!is_for_each_label(kind, path)) {
+      files.emplace_back(path, content);
+      continue;
+    }
+    for (const Label id : ids) {
+      files.emplace_back(file_for_label(path, id), content);
+    }
+  }
+  std::erase_if(files, [](const auto& output) { return output.first.empty(); });
+  require(!files.empty(), "there is no output: add -o MASK.png");
+
+  ProtectedFiles inputs;
+  inputs.add(command.image);
+  inputs.add(command.points);
+  inputs.add(command.boxes);
+  inputs.add(command.settings.weights_file);
+  for (const fs::path& file : command.prompt.files()) {
+    inputs.add(file);
+  }
+  std::set<fs::path> taken;
+  for (const auto& [file, content] : files) {
+    check_writable(file, content);
+    inputs.check(file);
+    if (!taken.insert(resolved(file)).second) {
+      throw Error("cannot write " + file.string() + ": it is named for two outputs");
+    }
+  }
+}
+
 ExitStatus segment(const SegmentCommand& command) {
-  check_outputs(command, LabelMap(BytePlane({1, 1}), {background, foreground}));
+  if (!command.points.empty() || !command.boxes.empty()) {
+    return segment_list(command);
+  }
+  check_outputs(command, {background, foreground});
   command.prompt.check_files();
   const Image image = load_image(command.image);
   LoadedPrompt prompt = load_prompt(command.prompt, image, command.settings.prompt);
@@ -89,13 +99,14 @@ ExitStatus segment(const SegmentCommand& command) {
     return solved;
   }();
 
-  check_outputs(command, result.labels);
+  check_outputs(command, result.labels.ids());
   if (!command.mask.empty()) {
     save_mask(command.mask, result.labels);
   }
   for (const OutputKind& kind : output_kinds()) {
     if (const fs::path& file = command.outputs.at(kind.name); !file.empty()) {
-      write_output(kind, file, {image, command.image, result, {executor}});
+      write_output(kind, file,
+                   {image, command.image, result, {executor}, command.settings.outputs});
     }
   }
   if (is_empty(result.labels)) {

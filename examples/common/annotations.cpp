@@ -1,95 +1,84 @@
 #include "common/annotations.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <vector>
+#include <functional>
+#include <map>
+#include <numeric>
 
-#include "strokecut/output/outline.hpp"
-#include "strokecut/output/run_lengths.hpp"
+#include "common/coco_set.hpp"
+#include "common/paths.hpp"
+#include "common/polygons.hpp"
 
 namespace strokecut::app {
-namespace {
 
-std::vector<Label> annotated_ids(const LabelMap& labels) {
-  std::vector<Label> ids = labels.ids();
-  std::erase(ids, background);
-  std::sort(ids.begin(), ids.end());
-  return ids;
-}
-
-std::string category_name(Label id) { return id == foreground ? "object" : std::to_string(id); }
-
-/// LabelMe's tools count the pixels on a polygon's sides as inside. So the points must be the
-/// piece's outermost pixels, where an outline's right and bottom sides lie just beyond them.
-Polygon through_pixels(const Polygon& corners) {
-  const int count = count_of(corners);
-  Polygon pixels;
-  for (int i = 0; i < count; ++i) {
-    const Point heading = at(corners, (i + 1) % count) - at(corners, (i + count - 1) % count);
-    const Point pixel = at(corners, i) - Point{heading.y > 0 ? 1 : 0, heading.x < 0 ? 1 : 0};
-    pixels.push_back({larger(pixel.x, 0), larger(pixel.y, 0)});
+std::vector<Annotation> annotations_of(const Result& result, const std::string& object_class) {
+  std::map<Label, Spans> masks;
+  for (const Span& span : spans_of(result.labels, background)) {
+    masks[span.label].push_back(span);
   }
-  return pixels;
+  std::vector<Annotation> annotations;
+  annotations.reserve(masks.size());
+  for (auto& [id, mask] : masks) {
+    annotations.push_back({id, id == foreground ? object_class : std::to_string(id),
+                           std::move(mask), result.predicted_iou});
+  }
+  return annotations;
 }
 
-}  // namespace
-
-double in_thousandths(float share) { return std::round(1000.0 * share) / 1000; }
-
-Json coco_mask(const LabelMap& labels, Label label) {
-  const RunLengths runs = run_lengths(labels, label);
-  return {{"segmentation",
-           {{"size", {runs.size.height, runs.size.width}}, {"counts", runs.compressed()}}},
-          {"area", runs.area},
-          {"bbox", {runs.box.x, runs.box.y, runs.box.width, runs.box.height}}};
-}
-
-Json coco_document(const Result& result, const std::string& file_name) {
-  const LabelMap& labels = result.labels;
-  constexpr int image_id = 1;
-  Json annotations = Json::array();
-  Json categories = Json::array();
-  for (const Label id : annotated_ids(labels)) {
-    if (Json annotation = coco_mask(labels, id); annotation["area"] != 0) {
-      annotation.update({{"id", annotations.size() + 1},
-                         {"image_id", image_id},
-                         {"category_id", id},
-                         {"iscrowd", 0},
-                         {"predicted_iou", in_thousandths(result.predicted_iou)}});
-      annotations.push_back(std::move(annotation));
-      categories.push_back({{"id", id}, {"name", category_name(id)}});
+LabelMap in_colours(const std::vector<Spans>& masks, Size size) {
+  constexpr int labels = 250;  // The colours repeat, but touching masks keep a line between them.
+  std::multimap<std::ptrdiff_t, int, std::greater<>> by_area;
+  for (int i = 0; i < count_of(masks); ++i) {
+    by_area.emplace(area_of(at(masks, i)), i);
+  }
+  BytePlane indices(size);
+  for (const auto& [area, i] : by_area) {
+    for (const Span& span : at(masks, i)) {
+      std::fill_n(&indices(span.begin, span.y), span.end - span.begin,
+                  static_cast<std::uint8_t>(1 + i % labels));
     }
   }
-  const Json image = {{"id", image_id},
-                      {"file_name", file_name},
-                      {"width", labels.size().width},
-                      {"height", labels.size().height}};
-  return {{"info", {{"description", "Made with strokecut"}}},
-          {"images", Json::array({image})},
-          {"annotations", std::move(annotations)},
-          {"categories", std::move(categories)}};
+  std::vector<Label> ids(1 + smaller<std::size_t>(masks.size(), labels));
+  std::iota(ids.begin(), ids.end(), background);
+  return {std::move(indices), std::move(ids)};
 }
 
-Json labelme_document(const LabelMap& labels, const std::string& image_path) {
-  // Takes the pixels' steps off, and leaves corners few enough to edit.
-  constexpr double tolerance = 1;
+void save_coco(const std::filesystem::path& file, const std::vector<Annotation>& annotations,
+               const std::string& file_name, Size size, MaskForm form) {
+  CocoSet set(form);
+  const int picture = set.add_picture(file_name, size);
+  for (const Annotation& each : annotations) {
+    if (!each.mask.empty()) {
+      set.add_object(picture, set.add_class(each.class_name), size, each.mask, each.predicted_iou);
+    }
+  }
+  set.write(file);
+}
+
+void save_labelme(const std::filesystem::path& file, const std::vector<Annotation>& annotations,
+                  const std::filesystem::path& image, Size size) {
   Json shapes = Json::array();
-  for (const Label id : annotated_ids(labels)) {
-    for (const Outline& piece : outlines(labels, id, tolerance)) {
-      shapes.push_back({{"label", category_name(id)},
-                        {"points", points_to_json(through_pixels(with_slits(piece)))},
-                        {"group_id", id},
+  for (const Annotation& each : annotations) {
+    for (const Ring& ring : polygons_of(each.mask, Filling::with_sides)) {
+      Json points = Json::array();
+      for (std::size_t i = 0; i < ring.size(); i += 2) {
+        points.push_back({ring[i], ring[i + 1]});
+      }
+      shapes.push_back({{"label", each.class_name},
+                        {"points", std::move(points)},
+                        {"group_id", each.id},
                         {"shape_type", "polygon"},
                         {"flags", Json::object()}});
     }
   }
-  return {{"version", "5.0.1"},
-          {"flags", Json::object()},
-          {"shapes", std::move(shapes)},
-          {"imagePath", image_path},
-          {"imageData", nullptr},
-          {"imageWidth", labels.size().width},
-          {"imageHeight", labels.size().height}};
+  // LabelMe looks for the image from the JSON file's folder.
+  save_json(file, {{"version", "5.0.1"},
+                   {"flags", Json::object()},
+                   {"shapes", std::move(shapes)},
+                   {"imagePath", path_from(file.parent_path(), image)},
+                   {"imageData", nullptr},
+                   {"imageWidth", size.width},
+                   {"imageHeight", size.height}});
 }
 
 }  // namespace strokecut::app

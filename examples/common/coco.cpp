@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "common/coordinates.hpp"
+#include "common/polygons.hpp"
 #include "common/text.hpp"
 #include "strokecut/core/error.hpp"
 #include "strokecut/core/limits.hpp"
+#include "strokecut/output/run_lengths.hpp"
 
 namespace strokecut::app {
 namespace {
@@ -129,15 +131,73 @@ Segmentation kind_of_runs(const Json& runs, const std::array<double, 4>& box) {
   return fills_box ? Segmentation::the_box : Segmentation::mask;
 }
 
-}  // namespace
-
-Json load_coco(const std::filesystem::path& path) {
-  Json document = load_json(path, max_coco_megabytes);
-  if (!field(document, "images").is_array() || !field(document, "annotations").is_array()) {
-    throw Error(path.string() + " is not a COCO file: it needs images and annotations");
-  }
-  return document;
+/// A list of one polygon or of one object of run lengths may stand for it.
+const Json& only_shape(const Json& mask) {
+  return mask.is_array() && mask.size() == 1 ? mask[0] : mask;
 }
+
+Spans mask_of_runs(const Json& runs, Size size) {
+  const auto counts = counts_of(runs);
+  require(counts && runs.contains("counts"), "its segmentation has no counts that can be read");
+  if (field(runs, "size") != Json{size.height, size.width}) {
+    throw Error("its run lengths have the height and width " + to_text(field(runs, "size")) +
+                " but the upright image is " + to_string(size));
+  }
+  // Each column is taken as a row, and the crop is then transposed.
+  Spans columns;
+  std::int64_t begin = 0;
+  for (std::size_t i = 0; i < counts->size(); ++i) {
+    const std::int64_t end = begin + (*counts)[i];
+    require(end >= begin && end <= size.area(), "its run lengths do not fit the image");
+    while (i % 2 == 1 && begin < end) {
+      const auto top = static_cast<int>(begin % size.height);
+      const auto length = static_cast<int>(smaller<std::int64_t>(end - begin, size.height - top));
+      columns.push_back({static_cast<int>(begin / size.height), top, top + length, foreground});
+      begin += length;
+    }
+    begin = end;
+  }
+  if (columns.empty()) {
+    return {};
+  }
+  const Rect turned = bounds_of(columns);
+  const LabelMap crop = cropped(columns, turned);
+  Spans mask = spans_of(
+      LabelMap::from_ids({turned.height, turned.width}, [&](int x, int y) { return crop(y, x); }),
+      background);
+  for (Span& span : mask) {
+    span = {span.y + turned.x, span.begin + turned.y, span.end + turned.y, foreground};
+  }
+  return mask;
+}
+
+/// Takes the runs of a crop, so that a small object in a large picture costs little.
+RunLengths runs_of_mask(const Spans& mask, Size size) {
+  RunLengths runs{size, {}, area_of(mask), bounds_of(mask)};
+  Rect crop = hull(runs.box, {runs.box.x, runs.box.y, 1, 1});
+  ++crop.height;  // No run then goes on into the next column.
+  int in_crop = 0;
+  int written = 0;
+  const std::vector<int> counts = run_lengths(cropped(mask, crop)).counts;
+  for (std::size_t i = 0; i + 1 < counts.size(); i += 2) {
+    in_crop += counts[i];
+    const int begin =
+        (crop.x + in_crop / crop.height) * size.height + crop.y + in_crop % crop.height;
+    if (begin == written && i > 0) {
+      runs.counts.back() += counts[i + 1];
+    } else {
+      runs.counts.insert(runs.counts.end(), {begin - written, counts[i + 1]});
+    }
+    in_crop += counts[i + 1];
+    written = begin + counts[i + 1];
+  }
+  if (written < size.area()) {
+    runs.counts.push_back(static_cast<int>(size.area()) - written);
+  }
+  return runs;
+}
+
+}  // namespace
 
 Rect box_of(const Json& annotation) {
   const std::string subject = "its bbox " + in_quotes(to_text(field(annotation, "bbox")));
@@ -156,27 +216,61 @@ Segmentation segmentation_of(const Json& annotation) {
   if (is_blank(mask) || (mask.is_array() && std::all_of(mask.begin(), mask.end(), is_blank))) {
     return Segmentation::none;
   }
-  // A crowd's region is no object's outline, whatever its shape.
+  // A crowd's region is no object's outline, and a mask that was found may well be a rectangle.
   constexpr std::array<double, 4> no_box = {};
-  const std::array<double, 4> box =
-      is_blank(field(annotation, "iscrowd")) ? bbox_numbers(annotation).value_or(no_box) : no_box;
-  const Json& only = mask.is_array() && mask.size() == 1 ? mask[0] : mask;
+  const bool is_meant = is_crowd(annotation) || annotation.contains("predicted_iou");
+  const std::array<double, 4> box = is_meant ? no_box : bbox_numbers(annotation).value_or(no_box);
+  const Json& only = only_shape(mask);
   if (only.is_object()) {
     return kind_of_runs(only, box);
   }
   return traces_box(only, box) ? Segmentation::the_box : Segmentation::mask;
 }
 
-void check_stated_size(const Json& entry, Size size) {
-  const auto differs = [&](const char* name, int actual) {
-    const Json& stated = field(entry, name);
-    const bool is_unknown = is_blank(stated) || stated == "0";
-    return !is_unknown && stated != actual && stated != std::to_string(actual);
-  };
-  if (differs("width", size.width) || differs("height", size.height)) {
-    throw Error("the COCO file gives its size as " + to_text(field(entry, "width")) + "x" +
-                to_text(field(entry, "height")) + " but the upright image is " + to_string(size));
+bool is_crowd(const Json& annotation) { return !is_blank(field(annotation, "iscrowd")); }
+
+Spans mask_of(const Json& annotation, Size size) {
+  const Json& mask = field(annotation, "segmentation");
+  if (only_shape(mask).is_object()) {
+    return mask_of_runs(only_shape(mask), size);
   }
+  std::vector<Ring> polygons;
+  for (const Json& ring : are_coordinates(mask) || !mask.is_array() ? Json::array({mask}) : mask) {
+    require(are_coordinates(ring) && ring.size() % 2 == 0,
+            "its segmentation is neither polygons nor run lengths");
+    polygons.push_back(ring.get<Ring>());
+  }
+  return filled(polygons, size, Filling::centres);
+}
+
+Json coco_mask(const Spans& mask, Size size, MaskForm form) {
+  Json shape = Json::array();
+  if (form == MaskForm::run_lengths) {
+    shape = {{"size", {size.height, size.width}},
+             {"counts", runs_of_mask(mask, size).compressed()}};
+  } else {
+    for (const Ring& ring : polygons_of(mask, Filling::centres)) {
+      Json& numbers = shape.emplace_back(Json::array());
+      for (const double number : ring) {  // 3 is shorter than 3.0.
+        numbers.push_back(number == std::floor(number) ? Json(std::lrint(number)) : Json(number));
+      }
+    }
+  }
+  return {{"segmentation", std::move(shape)}, {"area", area_of(mask)}};
+}
+
+Size stated_size(const Json& entry) {
+  const auto side = [&](const char* name) {
+    const Json& stated = field(entry, name);
+    const double number =
+        number_in(stated.is_string() ? stated.get<std::string>() : to_text(stated)).value_or(-1);
+    if (is_blank(stated)) {
+      return 0;
+    }
+    const bool is_whole = number == std::floor(number) && std::abs(number) <= max_coordinate;
+    return is_whole ? static_cast<int>(number) : -1;
+  };
+  return {side("width"), side("height")};
 }
 
 }  // namespace strokecut::app

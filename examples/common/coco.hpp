@@ -1,17 +1,11 @@
 #pragma once
 
-// The fields of a COCO file that others wrote.
+// The fields of one entry of a COCO file.
 
-#include <filesystem>
-
+#include "common/data_set.hpp"
 #include "common/json.hpp"
 
 namespace strokecut::app {
-
-inline constexpr int max_coco_megabytes = 1000;
-
-/// Throws unless it has lists of images and annotations.
-Json load_coco(const std::filesystem::path& path);
 
 /// An annotation's `bbox`, rounded outwards. Throws if it is not four numbers of pixels.
 Rect box_of(const Json& annotation);
@@ -25,8 +19,16 @@ enum class Segmentation {
 /// Tools that draw only boxes still fill in the field, each in its own way.
 Segmentation segmentation_of(const Json& annotation);
 
-/// Throws if an entry of `images` states another size. Boxes that were drawn on a resized or
-/// unturned copy would be in the wrong place.
-void check_stated_size(const Json& entry, Size size);
+/// Whether the annotation is of a region that holds many objects.
+bool is_crowd(const Json& annotation);
+
+/// The pixels of an annotation's polygons or run lengths. Throws if it has neither.
+Spans mask_of(const Json& annotation, Size size);
+
+/// The fields `segmentation` and `area` for a mask in a picture of that size.
+Json coco_mask(const Spans& mask, Size size, MaskForm form);
+
+/// Of an entry of `images`. A side is 0 if it is not stated, and -1 if it is no whole number.
+Size stated_size(const Json& entry);
 
 }  // namespace strokecut::app

@@ -66,14 +66,6 @@ struct Spelling {
   }
 };
 
-std::optional<double> number_in(std::string_view word) {
-  word.remove_prefix(word.starts_with('+') ? 1 : 0);
-  double number = 0;
-  const auto parsed = std::from_chars(word.data(), word.data() + word.size(), number);
-  const bool is_number = parsed.ec == std::errc() && parsed.ptr == word.data() + word.size();
-  return is_number && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
-
 /// A spreadsheet may write 1200 as 1.200 or 1,200. Another fraction beside it shows that it is one.
 void refuse_thousands(const std::vector<std::string>& words, const std::string& subject) {
   const std::string* doubtful = nullptr;
@@ -131,6 +123,14 @@ std::vector<Point> points_of(const Spelling& spelling, const std::string& subjec
 
 }  // namespace
 
+std::optional<double> number_in(std::string_view word) {
+  word.remove_prefix(word.starts_with('+') ? 1 : 0);
+  double number = 0;
+  const auto parsed = std::from_chars(word.data(), word.data() + word.size(), number);
+  const bool is_number = parsed.ec == std::errc() && parsed.ptr == word.data() + word.size();
+  return is_number && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
 Rect pixel_box(const std::array<double, 4>& box, const std::string& subject) {
   refuse_shares(box, subject);
   const auto edges = [](double start, double length) {
@@ -161,6 +161,10 @@ Rect parse_box(std::string_view text, BoxForm form, const std::string& subject) 
     throw Error(quoted + " may be two corners, or a corner and a size: write it as X,Y,W,H");
   }
   return pixel_box({numbers[0], numbers[1], numbers[2], numbers[3]}, quoted);
+}
+
+Point parse_point(std::string_view text) {
+  return points_of(Spelling(text), "the point " + in_quotes(text)).front();
 }
 
 Polygon parse_polygon(std::string_view text) {

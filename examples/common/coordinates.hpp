@@ -4,6 +4,7 @@
 // be read in two ways is an error that quotes it.
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "strokecut/core/geometry.hpp"
 
 namespace strokecut::app {
+
+/// None unless the word is a finite number.
+std::optional<double> number_in(std::string_view word);
 
 /// The pixels that a box of x, y, width and height touches. Throws if the numbers are shares of the
 /// picture, not pixels. `subject` begins each message.
@@ -21,6 +25,9 @@ enum class BoxForm { corner_and_size, two_corners };
 /// Four numbers, which may have fractions and stand in brackets.
 Rect parse_box(std::string_view text, BoxForm form = BoxForm::corner_and_size,
                const std::string& subject = "the box");
+
+/// The pixel that X,Y lies in.
+Point parse_point(std::string_view text);
 
 /// The corners, as a flat list or in pairs.
 Polygon parse_polygon(std::string_view text);

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,7 @@ class DataSet {
   struct Picture {
     std::filesystem::path file;     ///< Empty if the set names none.
     std::string name;               ///< From the set's folder of images, such as `train/cat.jpg`.
-    std::string split = {};         ///< YOLO's `train`, `val` or `test`; empty in COCO.
+    std::string split = {};         ///< Such as `val`, or `train+val` for both; empty in COCO.
     Size stated_size = {};          ///< A side is 0 if the set does not state it.
     std::vector<int> objects = {};  ///< In the file's order, without the removed ones.
     std::string fault = {};         ///< Why its objects cannot be used, if they cannot.
@@ -46,10 +47,14 @@ class DataSet {
     bool checked = false;   ///< A person has accepted it, so `batch` leaves it alone.
     bool removed = false;
     std::optional<float> predicted_iou = {};
+    bool is_crowd = false;  ///< COCO's region of many objects.
   };
 
-  /// Opens a YOLO set if `file` ends in .yaml or .yml, and otherwise a COCO file, whose pictures
-  /// are in `images`, by default its own folder. A bad object is no error until it is read.
+  /// Whether the name ends in .yaml or .yml.
+  static bool is_yolo(const std::filesystem::path& file);
+
+  /// Opens a YOLO set, or else a COCO file, whose pictures are in `images`, by default its own
+  /// folder. A bad object is no error until it is read.
   static std::unique_ptr<DataSet> open(const std::filesystem::path& file,
                                        const std::filesystem::path& images = {});
 
@@ -81,15 +86,14 @@ class DataSet {
   /// Adds an object whose box is that of its mask, which must have a pixel. Returns its index.
   int add_object(int picture, int category, Size size, const Spans& mask,
                  std::optional<float> predicted_iou = {});
-  /// Also fits the box to the mask, which must have a pixel. Polygons may differ from it by a few
-  /// pixels, so call this only if the mask has changed. Run lengths stay run lengths.
-  virtual void set_mask(int object, Size size, const Spans& mask,
-                        std::optional<float> predicted_iou = {}) = 0;
-  virtual void set_category(int object, int category) = 0;
-  virtual void set_checked(int object, bool checked) = 0;
+  /// Also fits the box to the mask, which must have a pixel. The object's polygons are drawn anew,
+  /// so call this only if the mask has changed. Run lengths stay run lengths.
+  void set_mask(int object, Size size, const Spans& mask, std::optional<float> predicted_iou = {});
+  void set_category(int object, int category);
+  void set_checked(int object, bool checked);
   /// Keeps the marks that the mask was made from beside it. Null takes them away.
-  virtual void set_prompt(int object, const Json& prompt) = 0;
-  virtual void remove_object(int object) = 0;
+  void set_prompt(int object, const Json& prompt);
+  void remove_object(int object);
 
   /// The index of the class with that name, which is added if it is new.
   int add_class(const std::string& name);
@@ -105,8 +109,9 @@ class DataSet {
   /// As save(), and leaves no journal, so that other programs see the changes. Call it on closing.
   virtual void write_back() = 0;
 
-  /// Writes a COCO file elsewhere, and replaces what is there. Its `file_name`s are the pictures'
-  /// names. Returns a line for each object or picture that had to be left out.
+  /// Writes a COCO file elsewhere, and replaces what is there. Its `file_name`s lead from the
+  /// folder of images, or of data.yaml. Returns a line for each object or picture that had to be
+  /// left out.
   [[nodiscard]] virtual std::vector<std::string> export_coco(
       const std::filesystem::path& file) const;
   /// The same for data.yaml, images/ and labels/ in `folder`. The pictures are copied. Those
@@ -118,13 +123,15 @@ class DataSet {
 
   /// Enters an object in the lists, and returns its index.
   int enter(const Entry& entry);
-  /// Marks it as removed, and takes it off its picture's list.
-  void strike(int object);
+  /// Throws if an export would replace the set itself.
+  void check_is_another(const std::filesystem::path& file) const;
 
   /// Adds an object that has no shape yet, and returns its index.
   virtual int add_blank_object(int picture, Size size) = 0;
-  /// Gives an object without a mask its box.
-  virtual void set_box(int object, Size size, Rect box) = 0;
+  virtual void store_mask(int object, Size size, const Spans& mask) = 0;
+  virtual void store_category(int object, int category) = 0;
+  /// Sets one of the fields that common/notes.hpp names. Null takes it away.
+  virtual void store_note(int object, const char* name, const Json& value) = 0;
   /// Called before `classes_` changes. The index after the last adds a class; no name removes one.
   virtual void store_class(int category, const std::optional<std::string>& name) = 0;
 
@@ -132,10 +139,11 @@ class DataSet {
   std::vector<Picture> pictures_;
   std::vector<std::string> classes_;
   std::vector<Entry> objects_;
+  std::set<int> changed_;  ///< The objects that were changed or removed since the last save.
 
  private:
-  template <class Target>
-  std::vector<std::string> copy_to(Target& target) const;
+  Entry& to_change(int object);
+  void check_category(int category) const;
 };
 
 }  // namespace strokecut::app

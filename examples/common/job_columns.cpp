@@ -115,6 +115,12 @@ bool looks_like_prompt(std::string_view name, const std::string& cell) {
          is_among(extension, ".png .jpg .jpeg .bmp .gif .tif .tiff .webp .pgm .json");
 }
 
+std::string cell_at(const JobColumns::Cells& cells, int column) {
+  return column >= 0 && column < count_of(cells) ? at(cells, column) : std::string();
+}
+
+constexpr const char* not_utf8 = "it is not UTF-8 text: save the list as UTF-8";
+
 bool is_utf8(const std::string& text) {
   try {
     return !Json(text).dump().empty();
@@ -141,6 +147,19 @@ JobColumns::JobColumns(Cells header) {
     }
   }
   find_split_boxes();
+  point_ = {find_named("x cx xc xcenter xcentre centerx centrex centroidx"),
+            find_named("y cy yc ycenter ycentre centery centrey centroidy")};
+  class_ = find_named("class classname category categoryname label classid categoryid");
+}
+
+int JobColumns::find_named(std::string_view names) const {
+  auto found = columns_.end();
+  any_word(names, [&](std::string_view name) {
+    found = std::find_if(columns_.begin(), columns_.end(),
+                         [&](const Column& column) { return column.name == name; });
+    return found != columns_.end();
+  });
+  return found == columns_.end() ? -1 : static_cast<int>(found - columns_.begin());
 }
 
 void JobColumns::find_split_boxes() {
@@ -218,15 +237,49 @@ void JobColumns::check() const {
   check_single("polygon");
 }
 
-Job JobColumns::job_from(Cells cells, int row, const std::filesystem::path& folder) const {
-  const bool is_too_long =
-      std::any_of(cells.begin() + smaller(count_of(columns_), count_of(cells)), cells.end(),
-                  [](const std::string& cell) { return !cell.empty(); });
-  cells.resize(smaller(cells.size(), columns_.size()));
-  const auto text = [&](std::string_view role) {
-    const int column = find(role);
-    return column >= 0 && column < count_of(cells) ? at(cells, column) : std::string();
-  };
+bool JobColumns::has_box() const {
+  return !split_boxes_.empty() || find("box") >= 0 || find("xyxy") >= 0;
+}
+
+bool JobColumns::has_corner_of_box() const {
+  return has_point() && !at(columns_, point_[0]).role.empty();
+}
+
+void JobColumns::check_length(const Cells& cells) const {
+  require(std::all_of(cells.begin() + smaller(count_of(columns_), count_of(cells)), cells.end(),
+                      [](const std::string& cell) { return cell.empty(); }),
+          "it has more cells than the header: put quotes round a cell that holds commas");
+}
+
+std::string JobColumns::text_of(std::string_view role, const Cells& cells) const {
+  return cell_at(cells, find(role));
+}
+
+std::string JobColumns::class_from(const Cells& cells) const {
+  std::string name = cell_at(cells, class_);
+  require(is_utf8(name), not_utf8);
+  return name;
+}
+
+Rect JobColumns::box_from(const Cells& cells) const {
+  PromptText prompt;
+  read_coordinates(cells, prompt);
+  require(prompt.polygon.empty() && prompt.strokes.empty(),
+          "it has a prompt besides its box: give such a list to batch");
+  require(!prompt.box.empty(), "it has no box");
+  return parse_box(prompt.box);
+}
+
+Rect JobColumns::point_from(const Cells& cells) const {
+  const std::string x = number_from(cells, point_[0]);
+  const std::string y = number_from(cells, point_[1]);
+  require(!x.empty() && !y.empty(), "it needs both an x and a y");
+  const Point point = parse_point(x + "," + y);
+  return {point.x, point.y, 1, 1};
+}
+
+Job JobColumns::job_from(const Cells& cells, int row, const std::filesystem::path& folder) const {
+  const auto text = [&](std::string_view role) { return text_of(role, cells); };
   const auto file = [&](std::string_view role) { return path_within(folder, text(role)); };
   Job job{.row = row,
           .id = text("id"),
@@ -241,12 +294,12 @@ Job JobColumns::job_from(Cells cells, int row, const std::filesystem::path& fold
                      .seeds = file("seeds"),
                      .hint = file("hint"),
                      .from_mask = file("frommask")},
+          .class_name = {},
           .fault = {}};
   try {
-    require(!is_too_long,
-            "it has more cells than the header: put quotes round a cell that holds commas");
-    require(is_utf8(job.id) && is_utf8(text("image")),
-            "it is not UTF-8 text: save the list as UTF-8");
+    check_length(cells);
+    require(is_utf8(job.id) && is_utf8(text("image")), not_utf8);
+    job.class_name = class_from(cells);
     require(!job.image.empty(), "it names no image");
     read_coordinates(cells, job.prompt);
     refuse_skipped_prompts(cells);
@@ -256,18 +309,22 @@ Job JobColumns::job_from(Cells cells, int row, const std::filesystem::path& fold
   return job;
 }
 
+std::string JobColumns::number_from(const Cells& cells, int column) const {
+  std::string cell = cell_at(cells, column);
+  std::replace(cell.begin(), cell.end(), ',', '.');  // One number: its comma is a decimal one.
+  if (!cell.empty() && count_numbers(cell) != 1) {
+    throw Error("its " + at(columns_, column).title + " " + in_quotes(at(cells, column)) +
+                " is not a number of pixels");
+  }
+  return cell;
+}
+
 std::optional<JobColumns::TitledBox> JobColumns::read_split_box(const Cells& cells,
                                                                 const SplitBox& split) const {
   std::string titles;
   std::string numbers;
   for (const int column : split.columns) {
-    std::string cell = column < count_of(cells) ? at(cells, column) : "";
-    std::replace(cell.begin(), cell.end(), ',', '.');  // One number: its comma is a decimal one.
-    if (!cell.empty() && count_numbers(cell) != 1) {
-      throw Error("its " + at(columns_, column).title + " " + in_quotes(at(cells, column)) +
-                  " is not a number of pixels");
-    }
-    numbers += (titles.empty() ? "" : ",") + cell;
+    numbers += (titles.empty() ? "" : ",") + number_from(cells, column);
     titles += (titles.empty() ? "" : ",") + at(columns_, column).title;
   }
   if (numbers == ",,,") {
@@ -278,7 +335,7 @@ std::optional<JobColumns::TitledBox> JobColumns::read_split_box(const Cells& cel
 
 void JobColumns::read_coordinates(const Cells& cells, PromptText& prompt) const {
   std::vector<TitledBox> boxes;
-  for (int i = 0; i < count_of(cells); ++i) {
+  for (int i = 0; i < smaller(count_of(cells), count_of(columns_)); ++i) {
     const auto& [title, name, role] = at(columns_, i);
     const std::string& cell = at(cells, i);
     if (cell.empty() || (name != role && cell.find_first_of("0123456789") == std::string::npos)) {
@@ -316,7 +373,7 @@ void JobColumns::read_coordinates(const Cells& cells, PromptText& prompt) const 
 }
 
 void JobColumns::refuse_skipped_prompts(const Cells& cells) const {
-  for (int i = 0; i < count_of(cells); ++i) {
+  for (int i = 0; i < smaller(count_of(cells), count_of(columns_)); ++i) {
     const auto& [title, name, role] = at(columns_, i);
     if (role.empty() && !name.starts_with("note") && looks_like_prompt(name, at(cells, i))) {
       throw Error(in_quotes(at(cells, i)) + " in the column " + in_quotes(title) +
@@ -324,6 +381,26 @@ void JobColumns::refuse_skipped_prompts(const Cells& cells) const {
                   "scribbles, seeds or from-mask, or begin its name with \"note\" to skip it");
     }
   }
+}
+
+std::optional<Header> find_header(std::string_view text,
+                                  const std::function<int(const JobColumns&)>& likeness_of) {
+  constexpr int most_title_rows = 20;
+  std::optional<Header> best;
+  for (const char delimiter : {',', ';', '\t', '|'}) {
+    CsvReader reader(text, delimiter);
+    for (JobColumns::Cells cells; reader.row() < most_title_rows && reader.next(cells);) {
+      JobColumns columns(cells);
+      const int likeness = likeness_of(columns);
+      if (likeness > (best ? likeness_of(best->columns) : 0)) {
+        best = {std::move(columns), reader};
+      }
+      if (likeness == JobColumns::surely_header) {
+        return best;
+      }
+    }
+  }
+  return best;
 }
 
 }  // namespace strokecut::app

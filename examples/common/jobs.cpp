@@ -12,33 +12,6 @@
 namespace strokecut::app {
 namespace {
 
-/// A header, and the reader just after it.
-struct Start {
-  JobColumns columns;
-  CsvReader reader;
-};
-
-/// Tries each delimiter on the first rows, since titles may come before the header.
-Start find_header(std::string_view text) {
-  constexpr int most_title_rows = 20;
-  std::optional<Start> best;
-  for (const char delimiter : {',', ';', '\t', '|'}) {
-    CsvReader reader(text, delimiter);
-    for (JobColumns::Cells cells; reader.row() < most_title_rows && reader.next(cells);) {
-      JobColumns columns(cells);
-      const int likeness = columns.likeness_to_header();
-      if (likeness == JobColumns::surely_header) {
-        return {std::move(columns), reader};
-      }
-      if (likeness > (best ? best->columns.likeness_to_header() : 0)) {
-        best = {std::move(columns), reader};
-      }
-    }
-  }
-  require(best.has_value(), "it has no header row with a column \"image\"");
-  return std::move(*best);
-}
-
 void check_row_count(std::ptrdiff_t rows) {
   if (rows > max_job_rows) {
     throw Error("it is past the limit of " + std::to_string(max_job_rows) + " lines");
@@ -46,7 +19,9 @@ void check_row_count(std::ptrdiff_t rows) {
 }
 
 std::vector<Job> parse_jobs(std::string_view text, const std::filesystem::path& folder) {
-  auto [columns, reader] = find_header(text);
+  auto header = find_header(text, &JobColumns::likeness_to_header);
+  require(header.has_value(), "it has no header row with a column \"image\"");
+  auto& [columns, reader] = *header;
   columns.check();
   std::vector<Job> jobs;
   for (JobColumns::Cells cells; reader.next(cells);) {

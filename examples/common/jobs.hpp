@@ -20,7 +20,8 @@ struct Job {
   std::filesystem::path image;
   std::filesystem::path truth;
   PromptText prompt;
-  std::string fault;  ///< What is wrong with the row, if anything. It spoils no other row.
+  std::string class_name;  ///< Empty if the list gives none.
+  std::string fault;       ///< What is wrong with the row, if anything. It spoils no other row.
 
   /// Such as `row 7 (cat)`.
   [[nodiscard]] std::string description() const;

@@ -10,23 +10,30 @@
 namespace strokecut::app {
 namespace {
 
-/// Works on the text, in pieces, so that a file of nothing but brackets costs no memory.
+/// Follows the text in pieces, so that a file of nothing but brackets costs no memory.
 class DepthCheck {
  public:
   void operator()(std::string_view text) {
     for (const char character : text) {
-      if (in_string_) {
-        in_string_ = escaped_ || character != '"';
-        escaped_ = !escaped_ && character == '\\';
-      } else if (character == '"') {
-        in_string_ = true;
-      } else if (character == ']' || character == '}') {
-        --depth_;
-      } else if ((character == '[' || character == '{') && ++depth_ > max_json_depth) {
-        throw Error("the JSON is nested more than " + std::to_string(max_json_depth) + " deep");
-      }
+      take(character);
     }
   }
+
+  void take(char character) {
+    if (in_string_) {
+      in_string_ = escaped_ || character != '"';
+      escaped_ = !escaped_ && character == '\\';
+    } else if (character == '"') {
+      in_string_ = true;
+    } else if (character == ']' || character == '}') {
+      --depth_;
+    } else if ((character == '[' || character == '{') && ++depth_ > max_json_depth) {
+      throw Error("the JSON is nested more than " + std::to_string(max_json_depth) + " deep");
+    }
+  }
+
+  [[nodiscard]] int depth() const { return depth_; }
+  [[nodiscard]] bool in_string() const { return in_string_; }
 
  private:
   int depth_ = 0;
@@ -111,6 +118,83 @@ Json parse_shallow(std::string_view text) {
   }
 }
 
+/// Cuts the entries of some lists out of a JSON object's text, and parses each on its own.
+class ListCutter {
+ public:
+  explicit ListCutter(const ListVisitors& visitors) : visitors_(visitors) {}
+
+  void take(char character) {
+    const bool was_in_string = nesting_.in_string();
+    nesting_.take(character);
+    const int depth = nesting_.depth();
+    if (character == '\n') {
+      ++line_;
+    }
+    if (visit_ == nullptr) {
+      rest_ += character;
+      if (depth == 1 && nesting_.in_string()) {
+        name_ = was_in_string ? std::move(name_) + character : "";
+      } else if (depth == 2 && character == '[' && !was_in_string && visitors_.contains(name_)) {
+        visit_ = &visitors_.at(name_);
+        is_first_ = true;
+      }
+    } else if (depth == 1) {
+      if (!is_first_ || !entry_.empty()) {
+        end_entry();
+      }
+      rest_ += character;
+      visit_ = nullptr;
+    } else if (depth == 2 && character == ',' && !was_in_string) {
+      end_entry();
+    } else {
+      add_to_entry(character);
+    }
+  }
+
+  /// The object, with those lists empty.
+  [[nodiscard]] Json rest() const {
+    require(visit_ == nullptr, "it is not JSON: it ends within a list");
+    return parse_shallow(rest_);
+  }
+
+ private:
+  void add_to_entry(char character) {
+    if (character == '\n') {
+      rest_ += character;  // Errors in the rest then give the right line.
+    }
+    if (entry_.empty()) {
+      if (std::string_view(" \t\r\n").find(character) != std::string_view::npos) {
+        return;
+      }
+      entry_line_ = line_;
+    }
+    entry_ += character;
+  }
+
+  void end_entry() {
+    Json entry;
+    try {
+      entry = parse_shallow(entry_);
+    } catch (const Error& error) {
+      throw Error("in the entry of " + name_ + " that begins on line " +
+                  std::to_string(entry_.empty() ? line_ : entry_line_) + ", " + error.what());
+    }
+    (*visit_)(std::move(entry));
+    entry_.clear();
+    is_first_ = false;
+  }
+
+  const ListVisitors& visitors_;
+  const ListVisitors::mapped_type* visit_ = nullptr;  ///< Null outside those lists.
+  DepthCheck nesting_;
+  std::string rest_;
+  std::string name_;  ///< The latest string in the object itself.
+  std::string entry_;
+  bool is_first_ = true;
+  int line_ = 1;
+  int entry_line_ = 1;
+};
+
 }  // namespace
 
 Json parse_json(std::string_view text) {
@@ -121,6 +205,17 @@ Json parse_json(std::string_view text) {
 Json load_json(const std::filesystem::path& path, std::size_t most_megabytes) {
   const std::string text = load_text(path, most_megabytes, DepthCheck());
   return reading(path, [&] { return parse_shallow(text); });
+}
+
+Json load_json_in_pieces(const std::filesystem::path& path, std::size_t most_megabytes,
+                         const ListVisitors& visitors) {
+  ListCutter cutter(visitors);
+  for_each_text_block(path, most_megabytes, [&](std::string_view block) {
+    for (const char character : block) {
+      cutter.take(character);
+    }
+  });
+  return reading(path, [&] { return cutter.rest(); });
 }
 
 Json load_json_or_null(const std::filesystem::path& path) {

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -23,6 +25,14 @@ Json parse_json(std::string_view text);
 
 /// The same for a file, which its errors name.
 Json load_json(const std::filesystem::path& path, std::size_t most_megabytes);
+
+/// For each name of a list, what is called with its entries.
+using ListVisitors = std::map<std::string, std::function<void(Json)>>;
+
+/// The same for a large object, which is never whole in memory: the entries of the named lists go
+/// to their visitors, and the result has those lists empty.
+Json load_json_in_pieces(const std::filesystem::path& path, std::size_t most_megabytes,
+                         const ListVisitors& visitors);
 
 /// Null if the file is missing or damaged.
 Json load_json_or_null(const std::filesystem::path& path);

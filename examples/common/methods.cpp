@@ -38,6 +38,8 @@ std::string method_list() {
   return list;
 }
 
+AnyOptions MethodChoice::options() const { return options_for(*this); }
+
 void MethodChoice::check() const { options_for(*this); }
 
 fitted::Weights load_weights(const std::filesystem::path& path) {

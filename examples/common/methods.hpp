@@ -22,6 +22,8 @@ struct MethodChoice {
   std::optional<fitted::Weights> weights = {};  ///< For fusion, in place of its built-in model.
 
   /// Throws if there is no such method, or if `paper` or `weights` do not apply to it.
+  [[nodiscard]] AnyOptions options() const;
+  /// Throws as options() does.
   void check() const;
 };
 

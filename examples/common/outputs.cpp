@@ -4,14 +4,24 @@
 #include <array>
 #include <string>
 
-#include "common/annotations.hpp"
-#include "common/paths.hpp"
+#include "strokecut/output/finish.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/overlay.hpp"
 #include "strokecut/output/probability_image.hpp"
 
 namespace strokecut::app {
 namespace {
+
+constexpr std::string_view placeholder = "{label}";
+
+Image cropped_if_asked(const Image& cut, const OutputOptions& options) {
+  return options.crop ? crop_to_object(cut, options.margin) : cut;
+}
+
+std::vector<Annotation> annotations_in(const OutputSource& source) {
+  return source.annotations != nullptr ? *source.annotations
+                                       : annotations_of(source.result, source.options.class_name);
+}
 
 void write_probability(const std::filesystem::path& path, const OutputSource& source,
                        const std::vector<Label>& object) {
@@ -20,12 +30,16 @@ void write_probability(const std::filesystem::path& path, const OutputSource& so
 
 void write_alpha(const std::filesystem::path& path, const OutputSource& source,
                  const std::vector<Label>& object) {
-  save_image(path, alpha_matte(source.image, source.result.labels, {object}, source.context));
+  const Image alpha = alpha_matte(source.image, source.result.labels, {object}, source.context);
+  save_image(path, cropped_if_asked(alpha, source.options));
 }
 
 void write_cutout(const std::filesystem::path& path, const OutputSource& source,
                   const std::vector<Label>& object) {
-  save_image(path, cut_out(source.image, source.result.labels, {object}, source.context));
+  const Image cut = cropped_if_asked(
+      cut_out(source.image, source.result.labels, {object}, source.context), source.options);
+  const std::optional<Rgb8>& colour = source.options.background;
+  save_image(path, colour ? on_background(cut, *colour, source.context) : cut);
 }
 
 void write_overlay(const std::filesystem::path& path, const OutputSource& source,
@@ -35,41 +49,13 @@ void write_overlay(const std::filesystem::path& path, const OutputSource& source
 
 void write_coco(const std::filesystem::path& path, const OutputSource& source,
                 const std::vector<Label>&) {
-  save_json(path, coco_document(source.result, source.image_path.filename().string()));
+  save_coco(path, annotations_in(source), source.image_path.filename().string(),
+            source.image.size(), source.options.form);
 }
 
 void write_labelme(const std::filesystem::path& path, const OutputSource& source,
                    const std::vector<Label>&) {
-  // LabelMe looks for the image from the JSON file's folder.
-  save_json(path, labelme_document(source.result.labels,
-                                   path_from(path.parent_path(), source.image_path)));
-}
-
-struct PlannedFile {
-  std::filesystem::path path;
-  std::vector<Label> object;
-};
-
-std::vector<PlannedFile> plan_files(const OutputKind& kind, const std::filesystem::path& path,
-                                    const LabelMap& labels) {
-  constexpr std::string_view placeholder = "{label}";
-  const std::string name = path.filename().string();
-  const std::size_t place = name.find(placeholder);
-  std::vector<Label> ids = labels.ids();
-  std::sort(ids.begin(), ids.end());
-  if (!kind.shows_one_object || place == std::string::npos) {
-    if (ids.size() > 1 || ids.front() == background) {
-      ids.erase(ids.begin());
-    }
-    return {{path, ids}};
-  }
-  std::vector<PlannedFile> files;
-  for (const Label id : ids) {
-    const std::string own =
-        std::string(name).replace(place, placeholder.size(), std::to_string(id));
-    files.push_back({path.parent_path() / own, {id}});
-  }
-  return files;
+  save_labelme(path, annotations_in(source), source.image_path, source.image.size());
 }
 
 }  // namespace
@@ -83,20 +69,25 @@ std::span<const OutputKind> output_kinds() {
        write_cutout},
       {"overlay", ".png", "The mask drawn over the image", ImageContent::opaque, false,
        write_overlay},
-      {"coco", ".json", "COCO annotations with run lengths", {}, false, write_coco},
+      {"coco", ".json", "COCO annotations", {}, false, write_coco},
       {"labelme", ".json", "LabelMe polygons", {}, false, write_labelme},
   }};
   return kinds;
 }
 
-std::vector<std::filesystem::path> output_files(const OutputKind& kind,
-                                                const std::filesystem::path& path,
-                                                const LabelMap& labels) {
-  std::vector<std::filesystem::path> paths;
-  for (const PlannedFile& file : plan_files(kind, path, labels)) {
-    paths.push_back(file.path);
-  }
-  return paths;
+std::optional<ImageContent> content_of(const OutputKind& kind, const OutputOptions& options) {
+  const bool is_covered = kind.content == ImageContent::transparent && options.background;
+  return is_covered ? ImageContent::opaque : kind.content;
+}
+
+bool is_for_each_label(const OutputKind& kind, const std::filesystem::path& path) {
+  return kind.shows_one_object && path.filename().string().find(placeholder) != std::string::npos;
+}
+
+std::filesystem::path file_for_label(const std::filesystem::path& path, Label id) {
+  std::string name = path.filename().string();
+  return path.parent_path() /
+         name.replace(name.find(placeholder), placeholder.size(), std::to_string(id));
 }
 
 void check_writable(const std::filesystem::path& file, std::optional<ImageContent> content) {
@@ -108,9 +99,18 @@ void check_writable(const std::filesystem::path& file, std::optional<ImageConten
 
 void write_output(const OutputKind& kind, const std::filesystem::path& path,
                   const OutputSource& source) {
-  for (const PlannedFile& file : plan_files(kind, path, source.result.labels)) {
-    kind.write(file.path, source, file.object);
+  std::vector<Label> ids = source.result.labels.ids();
+  std::sort(ids.begin(), ids.end());
+  if (is_for_each_label(kind, path)) {
+    for (const Label id : ids) {
+      kind.write(file_for_label(path, id), source, {id});
+    }
+    return;
   }
+  if (ids.size() > 1 || ids.front() == background) {
+    ids.erase(ids.begin());
+  }
+  kind.write(path, source, ids);
 }
 
 }  // namespace strokecut::app

@@ -8,11 +8,21 @@
 #include <string_view>
 #include <vector>
 
+#include "common/annotations.hpp"
 #include "strokecut/image/image.hpp"
 #include "strokecut/io/save.hpp"
+#include "strokecut/output/rgb8.hpp"
 #include "strokecut/result.hpp"
 
 namespace strokecut::app {
+
+struct OutputOptions {
+  MaskForm form = MaskForm::polygons;
+  bool crop = false;  ///< The cut-out and the matte, to the object and `margin` pixels round it.
+  int margin = 0;
+  std::optional<Rgb8> background = {};     ///< Behind the cut-out.
+  std::string class_name = default_class;  ///< Of the label `foreground`.
+};
 
 /// What outputs are made from.
 struct OutputSource {
@@ -20,6 +30,9 @@ struct OutputSource {
   std::filesystem::path image_path;  ///< Annotations name it.
   const Result& result;
   Context context = {};
+  OutputOptions options = {};
+  /// For COCO and LabelMe in place of the result's labels, since these may overlap.
+  const std::vector<Annotation>* annotations = nullptr;
 };
 
 struct OutputKind {
@@ -35,10 +48,12 @@ struct OutputKind {
 /// probability, alpha, cutout, overlay, coco and labelme.
 std::span<const OutputKind> output_kinds();
 
-/// The files that write_output() makes of `path`.
-std::vector<std::filesystem::path> output_files(const OutputKind& kind,
-                                                const std::filesystem::path& path,
-                                                const LabelMap& labels);
+/// What the image must keep; none if the output is no image.
+std::optional<ImageContent> content_of(const OutputKind& kind, const OutputOptions& options);
+
+/// Whether `path` stands for a file for each label.
+bool is_for_each_label(const OutputKind& kind, const std::filesystem::path& path);
+std::filesystem::path file_for_label(const std::filesystem::path& path, Label id);
 
 /// Throws if a file plainly cannot be written, or its name gives a format unfit for `content`.
 void check_writable(const std::filesystem::path& file, std::optional<ImageContent> content);

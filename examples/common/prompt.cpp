@@ -62,6 +62,12 @@ std::vector<std::filesystem::path> PromptText::files() const {
   return {trimap, labels, scribbles, seeds, hint, from_mask};
 }
 
+bool PromptText::empty() const {
+  const std::vector<std::filesystem::path> all = files();
+  return box.empty() && polygon.empty() && strokes.empty() &&
+         std::all_of(all.begin(), all.end(), [](const auto& file) { return file.empty(); });
+}
+
 void PromptText::check_files() const {
   for (const std::filesystem::path& file : files()) {
     if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {

@@ -27,6 +27,7 @@ struct PromptText {
   std::filesystem::path hint;
   std::filesystem::path from_mask;
 
+  [[nodiscard]] bool empty() const;
   /// All of them, given or not.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
   /// Throws if one is past a limit, which is better known before the image is decoded.

@@ -64,7 +64,7 @@ def test_a_correction(command, photo, tmp_path):
 
 
 def test_outputs(command, photo, tmp_path):
-    files = "--alpha alpha.png --cutout cut_out.png --overlay overlay.png --coco coco.json"
+    files = "--alpha alpha.png --cutout cut_out.png --overlay overlay.png --coco coco.json --rle"
     mask = command("--box", CUP_TEXT, *files.split()) > 0
     for name, made in [
         ("alpha", strokecut.alpha_matte(Image.open(PHOTO), mask)),

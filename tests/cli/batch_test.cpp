@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
-#include "common/annotations.hpp"
+#include "common/coco.hpp"
+#include "common/notes.hpp"
 #include "strokecut/any_segmenter.hpp"
 
 namespace strokecut::test {
@@ -123,10 +124,14 @@ TEST_CASE("a COCO file gets masks for its boxes, and keeps all else") {
     const Image image = load_image(here / (i == 1 ? "one.png" : "two.png"));
     Seeds seeds(image.size());
     seeds.set_tight_box(i < 2 ? Rect{12, 20, 33, 33} : Rect{60, 24, 25, 25});
+    if (i != 1) {
+      seeds.set_neighbours(Neighbours({{12, 20, 33, 33}, {60, 24, 25, 25}}));
+    }
     const Result result = AnySegmenter("fusion", image).run(seeds);
     const LabelMap& labels = result.labels;
     CHECK(overlap(labels, i < 2 ? here.left : here.right) > 0.9);
-    const app::Json mask = app::coco_mask(labels);
+    const app::Json mask =
+        app::coco_mask(spans_of(labels, background), image.size(), app::MaskForm::polygons);
     expected["annotations"][i]["segmentation"] = mask["segmentation"];
     expected["annotations"][i]["area"] = mask["area"];
     expected["annotations"][i]["predicted_iou"] = app::in_thousandths(result.predicted_iou);
@@ -161,7 +166,7 @@ TEST_CASE("faults in a COCO file are listed, and the other boxes get their masks
     CHECK(mentions(exit.err, "annotation 6: its bbox \"[0.1,0.3,0.3,0.4]\" is in shares"));
     const app::Json written = app::parse_json(here.read("out/boxes.json"));
     CHECK(written["annotations"][0] == document["annotations"][0]);
-    CHECK(written["annotations"][2]["segmentation"].contains("counts"));
+    CHECK(written["annotations"][2]["segmentation"][0].size() > 16);
   }
 }
 

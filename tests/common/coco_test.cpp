@@ -1,6 +1,5 @@
 #include "common/coco.hpp"
 
-#include "common/annotations.hpp"
 #include "support/catch.hpp"
 
 namespace strokecut::test {
@@ -12,9 +11,8 @@ app::Segmentation kind_of(const app::Json& mask, int crowd = 0) {
 }
 
 app::Json runs_of(Rect box, Point hole = {-1, -1}) {
-  return app::coco_mask(LabelMap::from_ids({90, 70}, [&](int x, int y) {
-    return box.contains(Point{x, y}) && Point{x, y} != hole ? foreground : background;
-  }))["segmentation"];
+  const Spans mask = without(spans_of(box, foreground), {{hole.y, hole.x, hole.x + 1}});
+  return app::coco_mask(mask, {90, 70}, app::MaskForm::run_lengths)["segmentation"];
 }
 
 TEST_CASE("a blank segmentation, or the box again, is no mask") {

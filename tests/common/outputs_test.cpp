@@ -26,7 +26,8 @@ struct Bands {
     const auto kinds = app::output_kinds();
     const auto kind = std::find_if(kinds.begin(), kinds.end(),
                                    [&](const auto& each) { return each.name == kind_name; });
-    app::write_output(*kind, scratch / name, {image, scratch / image_name, result});
+    app::write_output(*kind, scratch / name,
+                      {image, scratch / image_name, result, {}, {app::MaskForm::run_lengths}});
   }
 
   [[nodiscard]] std::array<float, 3> levels(const std::string& name, int channel) const {
@@ -59,10 +60,10 @@ TEST_CASE("a COCO file has an annotation for each label that has a pixel") {
   const app::Json file = app::load_json(bands.scratch / "coco.json", 1);
   CHECK(file["images"] == R"([{"id": 1, "file_name": "a \"b\" <c>.jpg",
                                "width": 60, "height": 10}])"_json);
-  CHECK(file["categories"] == R"([{"id": 7, "name": "7"}, {"id": 255, "name": "object"}])"_json);
+  CHECK(file["categories"] == R"([{"id": 1, "name": "7"}, {"id": 2, "name": "object"}])"_json);
   REQUIRE(file["annotations"].size() == 2);
   CHECK(file["annotations"][1] == R"({
-      "id": 2, "image_id": 1, "category_id": 255, "iscrowd": 0, "area": 200, "predicted_iou": 1,
+      "id": 2, "image_id": 1, "category_id": 2, "iscrowd": 0, "area": 200, "predicted_iou": 1,
       "bbox": [40, 0, 20, 10], "segmentation": {"size": [10, 60], "counts": "`<X6"}})"_json);
 }
 
@@ -73,7 +74,7 @@ TEST_CASE("a LabelMe file has the polygons, and the way to the image from its ow
   const app::Json file = app::load_json(bands.scratch / "out/cat.json", 1);
   CHECK(file["imagePath"] == "../cat.jpg");
   REQUIRE(file["shapes"].size() == 2);
-  CHECK(file["shapes"][1]["points"] == "[[40, 0], [59, 0], [59, 9], [40, 9]]"_json);
+  CHECK(file["shapes"][1]["points"] == "[[40.5, 0.5], [59.5, 0.5], [59.5, 9.5], [40.5, 9.5]]"_json);
   CHECK(file["shapes"][0]["group_id"] == file["shapes"][1]["group_id"]);
 }
 

@@ -7,8 +7,12 @@
 #include <string_view>
 
 #include "cli/commands.hpp"
+#include "common/data_set.hpp"
+#include "common/hash.hpp"
 #include "common/jobs.hpp"
+#include "common/object_list.hpp"
 #include "common/seeds_json.hpp"
+#include "common/text.hpp"
 #include "strokecut/io.hpp"
 #include "support/files.hpp"
 #include "support/promises.hpp"
@@ -48,17 +52,62 @@ void fuzz_seeds(std::string_view text) {
   app::load_seeds(folder().write("seeds.json", text), picture_size);
 }
 
-void fuzz_coco(std::string_view text) {
+void fuzz_objects(std::string_view text) {
+  const auto kind = text.find('w') < text.size() ? app::ListOf::boxes : app::ListOf::points;
+  const auto list = app::ObjectList::load(folder().write("objects.csv", text), kind);
+  if (list.prompts(picture_size, {}).size() != list.objects.size()) {
+    std::abort();
+  }
+}
+
+/// For a set whose one picture is images/a.png.
+app::BatchCommand batch_of(const std::filesystem::path& list) {
   app::BatchCommand command;
   command.settings.threads = 1;
-  command.list = folder().write("coco.json", text);
-  command.images = folder().path();
+  command.list = list;
   command.out = folder() / "out";
+  command.outputs = {"overlay"};
   std::filesystem::remove_all(command.out);
-  if (!std::filesystem::exists(folder() / "a.png")) {
-    save_image(folder() / "a.png", picture());
+  if (std::filesystem::create_directory(folder() / "images")) {
+    std::filesystem::create_directory(folder() / "labels");
+    save_image(folder() / "images/a.png", picture());
   }
+  return command;
+}
+
+void fuzz_coco(std::string_view text) {
+  app::BatchCommand command = batch_of(folder().write("coco.json", text));
+  command.images = folder() / "images";
   app::batch_coco(command);
+}
+
+/// Tildes part data.yaml, the labels and their side file. Without slashes or `..`, its
+/// paths stay within the scratch folder or the current one.
+void fuzz_yolo(std::string_view text) {
+  const std::vector<std::string_view> parts = app::split(text, "~");
+  if (parts.size() != 3 || parts[0].find_first_of("/\\") < parts[0].size() ||
+      parts[0].find("..") < parts[0].size()) {
+    return;
+  }
+  const app::BatchCommand command = batch_of(folder().write("data.yaml", parts[0]));
+  folder().write("labels/a.txt", parts[1]);
+  folder().write("labels/a.strokecut.json", parts[2]);
+  app::batch_yolo(command);
+  const auto set = app::DataSet::open(command.list);
+  set->add_class("new");
+  set->save();
+}
+
+void fuzz_journal(std::string_view text) {
+  const std::string coco = R"({"images": [{"id": 1}], "annotations": [{"image_id": 1}]})";
+  const app::Json header = {
+      {"format", "strokecut-journal"}, {"version", 1}, {"xxh128", app::hash_of(coco)}};
+  folder().write("set.json.journal", app::to_text(header).append("\n").append(text));
+  const auto set = app::DataSet::open(folder().write("set.json", coco));
+  for (const int object : set->pictures()[0].objects) {
+    set->set_mask(object, picture_size, set->mask(object, picture_size));
+  }
+  set->write_back();
 }
 
 /// Numbers from the input's bytes; zeros once they run out.
@@ -134,13 +183,13 @@ void fuzz_session(std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   namespace test = strokecut::test;
-  static const auto target = std::map<std::string, void (*)(std::string_view)>{
-      {"prompt", test::fuzz_prompt},
-      {"jobs", test::fuzz_jobs},
-      {"seeds", test::fuzz_seeds},
-      {"coco", test::fuzz_coco},
-      {"session",
-       test::fuzz_session}}.at(std::getenv("STROKECUT_FUZZ"));
+  static const auto target =
+      std::map<std::string, void (*)(std::string_view)>{
+          {"prompt", test::fuzz_prompt},   {"jobs", test::fuzz_jobs},
+          {"seeds", test::fuzz_seeds},     {"coco", test::fuzz_coco},
+          {"objects", test::fuzz_objects}, {"yolo", test::fuzz_yolo},
+          {"journal", test::fuzz_journal}, {"session", test::fuzz_session}}
+          .at(std::getenv("STROKECUT_FUZZ"));
   try {
     if (size > 0) {
       target({data, size});

@@ -1,19 +1,13 @@
 #pragma once
 
-// Hashes that are stored. All are XXH128 in 32 hexadecimal digits, as `xxh128sum` prints them.
-
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "cli/commands.hpp"
+#include "common/hash.hpp"
 
 namespace strokecut::app {
-
-std::string hash_of(std::string_view bytes);
-
-/// Empty unless it is a regular file that can be read.
-std::string hash_of_file(const std::filesystem::path& file);
 
 /// A hash of all that a result depends on. While it is the same, the result need not be made again.
 class Fingerprint {
@@ -24,6 +18,8 @@ class Fingerprint {
   Fingerprint& add(std::string_view text);
   /// Adds the bytes, not the date, so a copied folder is still up to date. Returns their hash.
   std::string add_file(const std::filesystem::path& file);
+  /// The same if that hash is known.
+  void add_file(const std::filesystem::path& file, const std::string& hash);
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
