@@ -59,7 +59,7 @@ void save_labelme(const std::filesystem::path& file, const std::vector<Annotatio
                   const std::filesystem::path& image, Size size) {
   Json shapes = Json::array();
   for (const Annotation& each : annotations) {
-    for (const Ring& ring : polygons_of(each.mask, Filling::with_sides)) {
+    for (const Ring& ring : polygons_of(each.mask, Filling::by_rows)) {
       Json points = Json::array();
       for (std::size_t i = 0; i < ring.size(); i += 2) {
         points.push_back({ring[i], ring[i + 1]});

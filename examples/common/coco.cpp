@@ -240,7 +240,7 @@ Spans mask_of(const Json& annotation, Size size) {
             "its segmentation is neither polygons nor run lengths");
     polygons.push_back(ring.get<Ring>());
   }
-  return filled(polygons, size, Filling::centres);
+  return filled(polygons, size);
 }
 
 Json coco_mask(const Spans& mask, Size size, MaskForm form) {

@@ -23,11 +23,17 @@ std::int64_t dot(Point a, Point b) { return std::int64_t{a.x} * b.x + std::int64
 /// the pixels within them. Of a straight stretch, only the first and the last are needed.
 Polygon waypoints(const Polygon& corners, Filling filling) {
   Polygon points;
-  for (int i = 0; i < count_of(corners); ++i) {
+  const int count = count_of(corners);
+  for (int i = 0; i < count; ++i) {
     const Point from = at(corners, i);
-    const Point to = at(corners, (i + 1) % count_of(corners));
+    const Point to = at(corners, (i + 1) % count);
+    const bool is_tread = from.y == to.y && (at(corners, (i + count - 1) % count).y < from.y) ==
+                                                (to.y < at(corners, (i + 2) % count).y);
+    if (filling == Filling::by_rows && is_tread) {
+      continue;  // The ends of the rows above and below say all.
+    }
     const Point step{std::clamp(to.x - from.x, -1, 1), std::clamp(to.y - from.y, -1, 1)};
-    const Point inwards = filling == Filling::with_sides ? Point{-step.y, step.x} : Point{};
+    const Point inwards = filling == Filling::centres ? Point{} : Point{-step.y, step.x};
     points.insert(points.end(), {from + from + step + inwards, to + to - step + inwards});
   }
   points.push_back(points.front());
@@ -35,11 +41,15 @@ Polygon waypoints(const Polygon& corners, Filling filling) {
   return points;
 }
 
-/// Whether a side from `first` to `last` passes each point between them within `slack`, measured
-/// along the axis that it moves least in. Bresenham's line then has those points' pixels.
-bool passes_all(const Polygon& points, int first, int last, double slack) {
+/// Whether a side from `first` to `last` passes each point between them within half a pixel. That
+/// is measured along the rows, or else along the axis that the side moves least in, as for
+/// Bresenham's line.
+bool passes_all(const Polygon& points, int first, int last, Filling filling) {
+  // pycocotools rounds to fifths of a pixel, and so needs a wider margin.
+  const double slack = filling == Filling::centres ? 0.7 : 0.9;
   const Point side = at(points, last) - at(points, first);
-  const double limit = slack * larger(std::abs(side.x), std::abs(side.y));
+  const int across = filling == Filling::by_rows ? 0 : std::abs(side.x);
+  const double limit = slack * larger(larger(across, std::abs(side.y)), side == Point{} ? 0 : 1);
   for (int i = first + 1; i < last; ++i) {
     const Point offset = at(points, i) - at(points, first);
     if (static_cast<double>(std::abs(cross(side, offset))) >= limit || dot(side, offset) < 0 ||
@@ -52,15 +62,13 @@ bool passes_all(const Polygon& points, int first, int last, double slack) {
 
 /// Each side reaches as far as it can without changing a pixel.
 Polygon fitted_ring(const Polygon& corners, Filling filling) {
-  // Half a pixel is the limit. pycocotools rounds to fifths of a pixel, and so needs a margin.
-  const double slack = filling == Filling::centres ? 0.7 : 0.9;
   constexpr int farthest = 48;
   const Polygon points = waypoints(corners, filling);
   Polygon ring;
   for (int first = 0; first + 1 < count_of(points);) {
     ring.push_back(at(points, first));
     int last = smaller(first + farthest, count_of(points) - 1);
-    while (!passes_all(points, first, last, slack)) {
+    while (!passes_all(points, first, last, filling)) {
       --last;
     }
     first = last;
@@ -208,17 +216,21 @@ Ring joined_polygon_of(const Spans& mask) {
   return in_pixels(joined);
 }
 
-Spans filled(const std::vector<Ring>& polygons, Size size, Filling filling) {
+Spans filled(const std::vector<Ring>& polygons, Size size) {
   std::vector<Span> spans;
-  for (Ring ring : polygons) {
-    if (filling == Filling::with_sides) {
-      for (double& coordinate : ring) {
-        coordinate = std::floor(coordinate) + 0.5;
-      }
-      add_sides(ring, size, spans);
-    }
+  for (const Ring& ring : polygons) {
     add_inside(ring, size, spans);
   }
+  return united(std::move(spans));
+}
+
+Spans filled_with_sides(Ring polygon, Size size) {
+  for (double& coordinate : polygon) {
+    coordinate = std::floor(coordinate) + 0.5;
+  }
+  std::vector<Span> spans;
+  add_sides(polygon, size, spans);
+  add_inside(polygon, size, spans);
   return united(std::move(spans));
 }
 

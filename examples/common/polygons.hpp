@@ -17,7 +17,8 @@ using Ring = std::vector<double>;
 /// narrow under the other, which is a large share of a thin shape.
 enum class Filling {
   centres,     ///< Those whose centres are inside, as pycocotools does.
-  with_sides,  ///< Also those on lines between its corners' pixels, as OpenCV and Pillow do.
+  with_sides,  ///< Also those on lines between its corners' pixels, as OpenCV does.
+  by_rows,     ///< In each row, from the pixel that one side crosses to the next's, as Pillow does.
 };
 
 /// The part `bounds` of a mask, in which its pixels are `foreground`.
@@ -31,7 +32,9 @@ std::vector<Ring> polygons_of(const Spans& mask, Filling filling);
 /// would add more pixels than the piece has; such a speck is left out.
 Ring joined_polygon_of(const Spans& mask);
 
-/// The pixels of a picture that any of the polygons has, by the even-odd rule.
-Spans filled(const std::vector<Ring>& polygons, Size size, Filling filling);
+/// The pixels of a picture whose `centres` any of the polygons has, by the even-odd rule.
+Spans filled(const std::vector<Ring>& polygons, Size size);
+/// The same for one polygon, `with_sides`.
+Spans filled_with_sides(Ring polygon, Size size);
 
 }  // namespace strokecut::app

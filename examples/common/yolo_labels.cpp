@@ -150,9 +150,7 @@ Rect YoloLine::box(Size size) const {
   return Rect::from_edges(left, top, right, bottom);
 }
 
-Spans YoloLine::mask(Size size) const {
-  return filled({in_pixels(shape, size)}, size, Filling::with_sides);
-}
+Spans YoloLine::mask(Size size) const { return filled_with_sides(in_pixels(shape, size), size); }
 
 void YoloLine::set_box(Rect box, Size size) {
   shape = shares_text(corners_of(box.x, box.y, box.right(), box.bottom()), size);

@@ -15,13 +15,23 @@ def photo():
 
 
 @pytest.fixture
-def command(tmp_path):
-    """Runs `strokecut segment` on the photo in tmp_path, and gives the mask."""
+def run(tmp_path):
+    """Runs `strokecut` in tmp_path."""
     program = Path(os.environ.get("STROKECUT_COMMAND", ROOT / "build/strokecut"))
 
     def run(*arguments):
-        words = [program, "segment", PHOTO, "--threads", 1, "-o", "mask.png", *arguments]
+        words = [program, *arguments, "--threads", 1]
         subprocess.run([str(word) for word in words], cwd=tmp_path, check=True)
-        return np.asarray(Image.open(tmp_path / "mask.png"))
 
     return run
+
+
+@pytest.fixture
+def command(run, tmp_path):
+    """Runs `strokecut segment` on the photo in tmp_path, and gives the mask."""
+
+    def segment(*arguments):
+        run("segment", PHOTO, "-o", "mask.png", *arguments)
+        return np.asarray(Image.open(tmp_path / "mask.png"))
+
+    return segment

@@ -41,8 +41,8 @@ TEST_CASE("polygons and run lengths give back any mask") {
 
 TEST_CASE("one polygon keeps a hole and a near piece, and drops a far speck") {
   const Spans both = overlaid(ring(), spans_of(Rect{33, 12, 5, 6}, foreground));
-  const Spans found = app::filled({app::joined_polygon_of(overlaid(both, {{0, 0, 1, foreground}}))},
-                                  size, app::Filling::with_sides);
+  const Spans found =
+      app::filled_with_sides(app::joined_polygon_of(overlaid(both, {{0, 0, 1, foreground}})), size);
   CHECK(without(both, found).empty());
   CHECK(area_of(without(found, both)) <= 2);
 }
