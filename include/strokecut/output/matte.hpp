@@ -1,14 +1,12 @@
 #pragma once
 
+// Soft mattes and cut-outs. The solver is in matting/.
+
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
-#include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -16,8 +14,12 @@
 #include "strokecut/image/image.hpp"
 #include "strokecut/image/survey.hpp"
 #include "strokecut/output/display.hpp"
-#include "strokecut/output/matte_solver.hpp"
+#include "strokecut/output/matting/find_band.hpp"
+#include "strokecut/output/matting/foreground.hpp"
+#include "strokecut/output/matting/mask_trimap.hpp"
+#include "strokecut/output/matting/solver.hpp"
 #include "strokecut/prompt/labels.hpp"
+#include "strokecut/prompt/seeds.hpp"
 #include "strokecut/runtime/context.hpp"
 
 namespace strokecut {
@@ -25,84 +27,78 @@ namespace strokecut {
 struct MatteOptions {
   /// The labels that make up the object; none means all but the background.
   std::vector<Label> labels = {};
-  /// Pixels on each side of the boundary that may be soft, rounded up to 3, 7, 15 or 31. More suits
-  /// blur and fur, and is slower and less exact on sharp edges. By default 3, and 7 above 8
-  /// megapixels, where lenses spread an edge over more pixels.
+  /// Pixels on each side of the boundary that may be soft, from 1 to 31. By default the width is
+  /// found from the picture, at each place along the boundary.
   std::optional<int> band = {};
+  /// The pixels that these mark are wholly object or wholly background. If the marks are a trimap,
+  /// and `band` is not given, all other pixels are solved.
+  std::optional<Seeds> seeds = {};
 };
 
 namespace detail {
 
-/// The rectangle round the pixels of `part` that differ from the one above or to the left.
-inline Rect bounds_of_boundary(const BytePlane& indices, Rect part) {
-  Rect bounds;
-  for (int y = part.y; y < part.bottom(); ++y) {
-    const std::uint8_t* row = indices.row(y);
-    const std::uint8_t* above = indices.row(larger(y - 1, part.y));
-    if (end_of_stretch(row, part.x, part.right()) == part.right() &&
-        std::memcmp(row + part.x, above + part.x, static_cast<std::size_t>(part.width)) == 0) {
-      continue;
-    }
-    for (int x = part.x; x < part.right(); ++x) {
-      if (row[x] != above[x] || row[x] != row[larger(x - 1, part.x)]) {
-        bounds = hull(bounds, {x, y, 1, 1});
-      }
-    }
+/// Strokes mark a small share of each side, and leave too much open for colours alone to decide.
+inline bool is_trimap(const Spans& marked, const ObjectMask& mask) {
+  std::ptrdiff_t object = 0;
+  for (const Span& span : marked) {
+    object += mask.includes(span.label) ? span.end - span.begin : 0;
   }
-  return bounds;
+  const std::ptrdiff_t ground = area_of(marked) - object;
+  return object > mask.area() / 5 && ground > (mask.size().area() - mask.area()) / 5;
 }
 
-/// Writes the hard mask, then solves the tiles that the boundary crosses. With 1 channel the output
-/// is α; with 4 it is RGBA.
+/// The samples of a matte: α with 1 channel, and RGBA with 4.
 template <Sample T, int channels>
 class MatteWriter {
  public:
-  MatteWriter(const ImageView& image, const LabelMap& labels, const MatteOptions& options)
-      : image_(image),
-        indices_(labels.indices()),
-        white_(display_white(image)),
-        samples_(image.size().area() * channels) {
-    const int band = options.band.value_or(image.size().area() > 8'000'000 ? 7 : 3);
-    if (band < 1 || band > 31) {
-      throw Error("the matte's band must be from 1 to 31 pixels, not " + std::to_string(band));
-    }
-    level_ = larger(2, static_cast<int>(std::bit_width(static_cast<unsigned>(band))));
-    const std::vector<Label>& wanted = options.labels;
-    for (int index = 0; index < count_of(labels.ids()); ++index) {
-      const Label id = at(labels.ids(), index);
-      at(in_object_, index) =
-          wanted.empty() ? id != background : std::count(wanted.begin(), wanted.end(), id) > 0;
+  explicit MatteWriter(const MattePicture& picture)
+      : image_(picture.image), range_(picture.range), samples_(image_.size().area() * channels) {}
+
+  /// Copies the pixels of row y that lean to the object.
+  void write_hard_row(const Trimap& trimap, int y) {
+    const BytePlane values = trimap.crop({0, y, trimap.size().width, 1});
+    for (const Run run : runs_of(values.data(), 0, values.width())) {
+      if (!Trimap::leans_to_object(run.value)) {
+        continue;
+      }
+      if (image_.layout().has_alpha()) {
+        for (int x = run.begin; x < run.end; ++x) {
+          write_pixel(x, y, image_.rgba(x, y));
+        }
+      } else {
+        copy_opaque({y, run.begin, run.end});
+      }
     }
   }
 
-  Image write(const Context& context) && {
-    const Size size = image_.size();
-    const int side = larger(128, 3 * MatteSolver::apron(level_));
-    context.for_ranges(size.height, side, [&](int top, int bottom) {
-      for (int y = top; y < bottom; ++y) {
-        write_hard_row(y);
+  /// Replaces the unknown pixels in a part of a solved tile.
+  void write_soft(Rect part, const MatteTile& tile, simd::Lanes lanes) {
+    const ColourPlanes own = channels == 4 ? foreground_colours(tile, lanes) : ColourPlanes();
+    tile.for_each_unknown(part, [&](Point p, int i) {
+      std::array<float, 4> rgba = image_.rgba(p.x, p.y);
+      if (channels == 4 && tile.alpha[i] < 1) {
+        shift_colour(tile.colours[i], own[i], rgba);
       }
-      const int reach = 1 << level_;
-      std::optional<MatteSolver> solver;
-      for (int left = 0; left < size.width; left += side) {
-        const Rect tile = Rect::from_edges(left, top, smaller(left + side, size.width), bottom);
-        const Rect boundary =
-            bounds_of_boundary(indices_, intersection(tile.grown(reach), Rect::of(size)));
-        const Rect part = boundary.empty() ? Rect{} : intersection(boundary.grown(reach), tile);
-        if (part.empty()) {
-          continue;
-        }
-        if (!solver) {
-          solver.emplace(level_, square(side + 2 * MatteSolver::apron(level_)), context.lanes);
-        }
-        context.poll();
-        write_soft(part, *solver);
-      }
+      rgba[3] *= tile.alpha[i];
+      write_pixel(p.x, p.y, rgba);
     });
-    return Image(std::move(samples_), size, channels == 1 ? layout::grey : layout::rgba);
+  }
+
+  Image image() && {
+    return Image(std::move(samples_), image_.size(), channels == 1 ? layout::grey : layout::rgba);
   }
 
  private:
+  /// Moves a pixel by the difference of two of the tile's colours, but not out of the range.
+  void shift_colour(const Colour& from, const Colour& to, std::array<float, 4>& rgba) const {
+    const float gain = (range_.high - range_.low) / smaller(rgba[3], 1.0F);
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      float& level = rgba[channel];
+      level = std::clamp(level + (to[channel] - from[channel]) * gain, smaller(level, range_.low),
+                         larger(level, range_.high));
+    }
+  }
+
   T* pixel_at(int x, int y) {
     return &samples_[(std::ptrdiff_t{y} * image_.size().width + x) * channels];
   }
@@ -113,21 +109,6 @@ class MatteWriter {
     T* out = pixel_at(x, y);
     for (int channel = 0; channel < channels; ++channel) {
       out[channel] = shows ? sample_of<T>(at(rgba, 4 - channels + channel)) : T{};
-    }
-  }
-
-  void write_hard_row(int y) {
-    for (const Run run : runs_of(indices_.row(y), 0, indices_.width())) {
-      if (!in_object_[run.value]) {
-        continue;
-      }
-      if (image_.layout().has_alpha()) {
-        for (int x = run.begin; x < run.end; ++x) {
-          write_pixel(x, y, image_.rgba(x, y));
-        }
-      } else {
-        copy_opaque({y, run.begin, run.end});
-      }
     }
   }
 
@@ -145,62 +126,55 @@ class MatteWriter {
     }
   }
 
-  void load(Rect window, MatteSolver& solver) const {
-    solver.reset(window.size());
-    const Rect visible = intersection(window, Rect::of(image_.size()));
-    const float gain = 1 / white_;
-    for (int y = visible.y; y < visible.bottom(); ++y) {
-      for (int x = visible.x; x < visible.right(); ++x) {
-        const auto pixel = image_.rgba(x, y);
-        if (pixel[3] > 0) {
-          solver.set(Point{x, y} - window.corner(),
-                     {pixel[0] * gain, pixel[1] * gain, pixel[2] * gain}, smaller(pixel[3], 1.0F),
-                     in_object_[indices_(x, y)]);
-        }
-      }
-    }
-  }
-
-  void write_soft(Rect part, MatteSolver& solver) {
-    const Rect window = part.grown(MatteSolver::apron(level_));
-    load(window, solver);
-    solver.solve();
-    for (int y = part.y; y < part.bottom(); ++y) {
-      for (int x = part.x; x < part.right(); ++x) {
-        const Point local = Point{x, y} - window.corner();
-        const float alpha = solver.alpha_at(local);
-        if (alpha == static_cast<float>(in_object_[indices_(x, y)])) {
-          continue;
-        }
-        const Colour own = channels == 4 ? solver.object_colour_at(local) : Colour{};
-        write_pixel(
-            x, y,
-            {own[0] * white_, own[1] * white_, own[2] * white_, alpha * image_.rgba(x, y)[3]});
-      }
-    }
-  }
-
   const ImageView& image_;
-  const BytePlane& indices_;
-  float white_;
-  int level_ = 0;
-  std::array<bool, 256> in_object_ = {};
+  ValueRange range_;
   Buffer<T> samples_;
 };
+
+inline Trimap trimap_for(const MattePicture& picture, const LabelMap& labels,
+                         const MatteOptions& options, const Context& context) {
+  const ObjectMask mask(labels, options.labels);
+  const Spans none;
+  const Spans& marked = options.seeds ? options.seeds->marked() : none;
+  if (options.band || is_trimap(marked, mask)) {
+    return trimap_of(mask, picture.grid, {options.band, nullptr, &marked}, context);
+  }
+  return find_band(picture, mask, marked, context);
+}
 
 template <int channels>
 Image write_matte(const ImageView& image, const LabelMap& labels, const MatteOptions& options,
                   const Context& context) {
-  check_same_size("the mask is", labels.size(), "the image is", image.size());
-  check_finite(image);
-  return image.visit(
-      [&]<class T>(T) { return MatteWriter<T, channels>(image, labels, options).write(context); });
+  const Size size = image.size();
+  check_same_size("the mask is", labels.size(), "the image is", size);
+  if (options.seeds) {
+    check_same_size("the seeds are", options.seeds->size(), "the image is", size);
+  }
+  if (const int band = options.band.value_or(1); band < 1 || band > 31) {
+    throw Error("the matte's band must be from 1 to 31 pixels, not " + std::to_string(band));
+  }
+  check_finite(image, context);
+  const ValueRange shown = display_range(image);
+  const MattePicture picture{image, {shown.low, shown.high}, Grid::of(Rect::of(size))};
+  const Trimap trimap = trimap_for(picture, labels, options, context);
+  return image.visit([&]<class T>(T) {
+    MatteWriter<T, channels> writer(picture);
+    context.for_ranges(size.height, 8 * rows_per_task(size.width), [&](int top, int bottom) {
+      for (int y = top; y < bottom; ++y) {
+        writer.write_hard_row(trimap, y);
+      }
+    });
+    solve_tiles(picture, trimap, context, [&](Rect part, const MatteTile& tile) {
+      writer.write_soft(part, tile, context.lanes);
+    });
+    return std::move(writer).image();
+  });
 }
 
 }  // namespace detail
 
-/// How much of each pixel the object covers: the mask, made soft along its boundary as the colours
-/// suggest, times the image's own alpha. A grey image of the image's sample type.
+/// How much of each pixel the object covers: the mask, made soft where the colours show hair, blur
+/// or gaps, times the image's own alpha. A grey image of the image's sample type.
 inline Image alpha_matte(const ImageView& image, const LabelMap& labels,
                          const MatteOptions& options = {}, const Context& context = {}) {
   return detail::write_matte<1>(image, labels, options, context);
