@@ -93,6 +93,7 @@ class Evaluation {
         {"voi", variation_of_information(overlap)},
         {"gce", global_consistency_error(overlap)},
         {"bde", boundary_displacement_error(result.labels, scored.hard_truth())},
+        {"boundary_iou", boundary_iou(result.labels, scored.hard_truth())},
         {"iterations", result.summary.iterations},
         {"seconds", seconds}};
     first_mask_.resize(values.size());

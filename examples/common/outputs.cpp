@@ -28,16 +28,22 @@ void write_probability(const std::filesystem::path& path, const OutputSource& so
   save_image(path, probability_image(source.result, object, source.context));
 }
 
+MatteOptions matte_options(const Result& result, const std::vector<Label>& object) {
+  return {object, {}, result.provenance ? std::optional(result.provenance->seeds) : std::nullopt};
+}
+
 void write_alpha(const std::filesystem::path& path, const OutputSource& source,
                  const std::vector<Label>& object) {
-  const Image alpha = alpha_matte(source.image, source.result.labels, {object}, source.context);
+  const Image alpha = alpha_matte(source.image, source.result.labels,
+                                  matte_options(source.result, object), source.context);
   save_image(path, cropped_if_asked(alpha, source.options));
 }
 
 void write_cutout(const std::filesystem::path& path, const OutputSource& source,
                   const std::vector<Label>& object) {
-  const Image cut = cropped_if_asked(
-      cut_out(source.image, source.result.labels, {object}, source.context), source.options);
+  const Image cut = cropped_if_asked(cut_out(source.image, source.result.labels,
+                                             matte_options(source.result, object), source.context),
+                                     source.options);
   const std::optional<Rgb8>& colour = source.options.background;
   save_image(path, colour ? on_background(cut, *colour, source.context) : cut);
 }

@@ -5,6 +5,7 @@
 
 #include "conversions.hpp"
 #include "module.hpp"
+#include "strokecut/output/finish.hpp"
 #include "strokecut/output/matte.hpp"
 #include "strokecut/output/outline.hpp"
 #include "strokecut/output/overlay.hpp"
@@ -25,9 +26,12 @@ nb::object samples_of(const Image& image) {
 }
 
 template <auto make>
-nb::object matte(const Image& image, const LabelMap& labels, std::optional<int> band, int threads) {
+nb::object matte(const Image& image, const LabelMap& labels, std::optional<int> band,
+                 const std::optional<Seeds>& seeds, int threads) {
   return samples_of(without_gil(
-      [&](const Context& context) { return make(image, labels, {.band = band}, context); },
+      [&](const Context& context) {
+        return make(image, labels, {{}, band, seeds}, context);
+      },
       threads));
 }
 
@@ -63,6 +67,13 @@ void bind_outputs(nanobind::module_& module) {
 
   module.def("alpha_matte", matte<alpha_matte>);
   module.def("cut_out", matte<cut_out>);
+  module.def("crop_to_object", [](const Image& cut, int margin) {
+    return samples_of(without_gil([&](const Context&) { return crop_to_object(cut, margin); }));
+  });
+  module.def("on_background", [](const Image& cut, const std::string& colour) {
+    return samples_of(without_gil(
+        [&](const Context& context) { return on_background(cut, parse_colour(colour), context); }));
+  });
   module.def("overlay", [](const Image& image, const LabelMap& labels) {
     return samples_of(
         without_gil([&](const Context& context) { return overlay(image, labels, context); }));

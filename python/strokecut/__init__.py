@@ -21,7 +21,16 @@ from ._grab_cut import (
 )
 from ._objects import Object, object_ids, segment_objects
 from ._options import METHODS, default_options, load_weights
-from ._outputs import Outline, alpha_matte, cut_out, outlines, overlay, run_lengths
+from ._outputs import (
+    Outline,
+    alpha_matte,
+    crop_to_object,
+    cut_out,
+    on_background,
+    outlines,
+    overlay,
+    run_lengths,
+)
 from ._predictor import Predictor
 from ._random_walker import random_walker
 from ._result import Result
@@ -51,6 +60,7 @@ __all__ = [
     "Seeds",
     "Segmenter",
     "alpha_matte",
+    "crop_to_object",
     "cut_out",
     "default_options",
     "grabCut",
@@ -58,6 +68,7 @@ __all__ = [
     "grid_cut",
     "load_weights",
     "object_ids",
+    "on_background",
     "outlines",
     "overlay",
     "random_walker",

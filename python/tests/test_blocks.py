@@ -6,6 +6,7 @@ import numpy as np
 import pycocotools.mask
 import pytest
 import skimage.measure
+from PIL import Image
 
 import strokecut
 from scenes import disc, painted
@@ -30,6 +31,29 @@ def test_a_matte_has_the_images_type(dtype, opaque):
     matte = strokecut.alpha_matte(painted(disc()).astype(dtype), disc(), band=7)
     assert matte.dtype == dtype
     assert np.array_equal(matte > opaque / 2, disc())
+
+
+def test_a_trimaps_whole_band_is_solved():
+    alpha = np.tile(np.clip(np.linspace(-1, 2, 120), 0, 1), (40, 1))
+    photo = (alpha[..., None] * (200, 120, 0) + (1 - alpha[..., None]) * (0, 60, 200)).astype("u1")
+    seeds = strokecut.Seeds(alpha.shape)
+    seeds.add_raster(np.select([alpha == 0, alpha == 1], [0, 255], 128), unmarked=128)
+    matte = strokecut.alpha_matte(photo, alpha > 0.5, seeds=seeds)
+    assert np.abs(matte / 255 - alpha).max() < 0.1
+
+
+def test_finishing_agrees_with_pillow():
+    cut = strokecut.cut_out(painted(disc()), disc())
+    expected = Image.fromarray(cut).crop(np.add(Image.fromarray(cut).getbbox(), (-70, -70, 70, 70)))
+    cropped = strokecut.crop_to_object(cut, 70)
+    assert np.array_equal(cropped, expected)
+    assert np.array_equal(strokecut.crop_to_object(cut[..., 3], 70), cropped[..., 3])
+
+    shown = Image.alpha_composite(Image.new("RGBA", expected.size, "#ff8800"), expected)
+    rgb = strokecut.on_background(cropped, "#ff8800")
+    assert np.abs(rgb.astype(int) - shown.convert("RGB")).max() <= 1
+    bgr = strokecut.on_background(cropped[..., [2, 1, 0, 3]], (255, 136, 0), bgr=True)
+    assert np.array_equal(bgr[..., ::-1], rgb)
 
 
 def test_superpixels_are_connected_and_follow_the_edge():

@@ -59,6 +59,45 @@ double displacement_by_search(const LabelMap& from, const LabelMap& to) {
   return sum / count_of(starts);
 }
 
+bool is_on_inner_rim(const LabelMap& labels, Label label, Point p, int width) {
+  bool meets_another = false;
+  for (int y = p.y - width; y <= p.y + width; ++y) {
+    for (int x = p.x - width; x <= p.x + width; ++x) {
+      meets_another |= !Rect::of(labels.size()).contains({x, y}) || labels(x, y) != label;
+    }
+  }
+  return meets_another && labels(p.x, p.y) == label;
+}
+
+TEST_CASE("boundary IoU agrees with its definition") {
+  Random random(5);
+  for (int trial = 0; trial < 60; ++trial) {
+    const Size size{40, 20};
+    const LabelMap a = random_rectangles(size, random);
+    const LabelMap b = random_rectangles(size, random);
+    const int width = 1 + trial % 4;
+    double sum = 0;
+    int labels = 0;
+    for (Label label = 1; label <= 3; ++label) {
+      double both = 0;
+      double either = 0;
+      for (int i = 0; i < size.area(); ++i) {
+        const bool in_a = is_on_inner_rim(a, label, {i % 40, i / 40}, width);
+        const bool in_b = is_on_inner_rim(b, label, {i % 40, i / 40}, width);
+        both += static_cast<int>(in_a && in_b);
+        either += static_cast<int>(in_a || in_b);
+      }
+      sum += both / larger(either, 1.0);
+      labels += static_cast<int>(either > 0);
+    }
+    REQUIRE_THAT(boundary_iou(a, b, width), WithinAbs(sum / labels, 1e-12));
+    REQUIRE(boundary_iou(a, b) == boundary_iou(a, b, 1));
+  }
+  const LabelMap empty({5, 5});
+  CHECK(boundary_iou(empty, empty) == 1);
+  CHECK(mentions(error_of([&] { boundary_iou(empty, empty, -2); }), "-2"));
+}
+
 TEST_CASE("the measures of a case worked by hand") {
   // Found 1 and true 1: 3 pixels; found 1 and true 0: 1; found 0 and true 1: 2; both 0: 2.
   const Overlap overlap(from_digits({"1100", "1100"}), from_digits({"1110", "0110"}));

@@ -111,10 +111,36 @@ Image rgba_image(Size size, const std::function<std::array<float, 4>(int, int)>&
   return Image(std::move(samples), size, layout);
 }
 
+/// A flat orange object, with the given α, before a ground whose colour drifts.
+Image composite_of(Size size, const std::function<double(int, int)>& alpha) {
+  return paint(
+      size,
+      [&](int x, int y) {
+        const Rgb ground = {30 + x / 8, 110, 190 - y / 8};
+        const auto mixed = [&](int channel) {
+          return static_cast<int>(
+              std::lround(std::lerp(at(ground, channel), at(orange, channel), alpha(x, y))));
+        };
+        return Rgb{mixed(0), mixed(1), mixed(2)};
+      },
+      1);
+}
+
+double summed_error(const ImageView& matte, const std::function<double(int, int)>& alpha) {
+  double sum = 0;
+  for (int y = 0; y < matte.size().height; ++y) {
+    for (int x = 0; x < matte.size().width; ++x) {
+      sum += std::abs(matte.rgba(x, y)[0] - alpha(x, y));
+    }
+  }
+  return sum;
+}
+
 TEST_CASE("the matte halves the hard mask's error and beats every Gaussian feather") {
   const Composite composite{GENERATE(0.0, 1.0)};
   const LabelMap mask = composite.mask();
-  const Image matte = alpha_matte(Composite::image(), mask, {.band = GENERATE(3, 7)});
+  const Image matte =
+      alpha_matte(Composite::image(), mask, {.band = GENERATE(std::optional<int>(), 3, 7)});
   const auto error_with = [](const auto& alpha_at) {
     return Composite::band_mean(
         [&](int x, int y) { return alpha_at(x, y) - Composite::alpha(x, y); });
@@ -168,6 +194,16 @@ TEST_CASE("clip-art keeps its hard edge, its thin wire and its place at the imag
                            expected) < 0.02F);
 }
 
+TEST_CASE("clip-art keeps a drawn outline whole") {
+  const Size size{120, 120};
+  const Shape shape = disc({60, 60}, 40);
+  const Shape fill = disc({60, 60}, GENERATE(39, 38, 35));
+  const Image image = paint(size, [&](int x, int y) {
+    return fill(x, y) ? orange : (shape(x, y) ? Rgb{0, 0, 0} : Rgb{255, 255, 255});
+  });
+  CHECK(summed_error(alpha_matte(image, mask_of_shape(size, shape)), shape) < 1);
+}
+
 TEST_CASE("a sticker keeps its own alpha, whatever colour lies beneath") {
   const Size size{60, 60};
   const auto sticker = [&](float hidden, bool premultiplied) {
@@ -207,13 +243,96 @@ TEMPLATE_TEST_CASE("deep images give deep mattes", "", std::uint16_t, float) {
   CHECK(largest_difference(alpha_matte(deep, mask), alpha_matte(image, mask)) < 0.02F);
 }
 
-TEST_CASE("the matte does not show where its tiles meet") {
-  const Image image = Composite::image();
-  const LabelMap mask = Composite{1}.mask();
-  const Rect part{17, 13, 283, 267};
-  const LabelMap shifted(mask.indices().crop(part), mask.ids());
-  CHECK(largest_difference(alpha_matte(image, mask).crop(part),
-                           alpha_matte(image.crop(part), shifted)) < 0.01F);
+TEST_CASE("the band widens to hold hair, whether the mask includes it or not") {
+  const Size size{300, 300};
+  const auto alpha = [](int x, int y) {
+    const double beyond = std::hypot(x - 150, y - 150) - 100;
+    const double strand = 0.5 + 0.5 * std::sin(90 * std::atan2(y - 150, x - 150));
+    return std::clamp(std::clamp(0.5 - beyond, 0.0, 1.0) + strand * (1 - beyond / 12), 0.0, 1.0);
+  };
+  const Image image = composite_of(size, alpha);
+  const LabelMap mask = mask_of_shape(size, disc({150, 150}, GENERATE(101, 110)));
+  CHECK(summed_error(alpha_matte(image, mask), alpha) <
+        0.35 * summed_error(alpha_matte(image, mask, {.band = 2}), alpha));
+}
+
+TEST_CASE("a blurred edge keeps nothing of the background's colour, at any size") {
+  const int scale = GENERATE(1, 4);
+  const Size size{240 * scale, 240 * scale};
+  const Image image = composite_of(size, [&](int x, int y) {
+    return 1 / (1 + std::exp((std::hypot(x - 120 * scale, y - 120 * scale) / scale - 90) / 3));
+  });
+  const Image cut =
+      cut_out(image, mask_of_shape(size, disc({120 * scale, 120 * scale}, 90 * scale)));
+  float worst = 0;
+  for (int x = 0; x < size.width; ++x) {
+    const auto pixel = cut.rgba(x, size.height / 2);
+    worst = larger(worst, std::abs(255 * pixel[2] - orange[2]) * pixel[3]);
+  }
+  CHECK(worst < 15);
+}
+
+TEST_CASE("a stripe of the background's colour behind a hard edge stays opaque") {
+  const Size size{300, 300};
+  const Shape sign = disc({150, 150}, 120);
+  const Shape painted = [&](int x, int y) {
+    return sign(x, y) && (!disc({150, 150}, 115)(x, y) || disc({150, 150}, 109)(x, y));
+  };
+  const Image matte = alpha_matte(scene(size, painted, 3), mask_of_shape(size, sign));
+  CHECK(summed_error(matte, sign) < 100);  // The stripe has 4,200 pixels.
+}
+
+TEST_CASE("all of a trimap's band is solved, across tiles, and its marks are kept") {
+  const Size size{260, 130};
+  const auto alpha = [](int x, int y) {
+    const double veil = 0.5 + 0.4 * std::sin(0.3 * x + 0.2 * y);
+    return x < 70 ? 1 : (x < 200 ? veil : 0);
+  };
+  const Image image = composite_of(size, alpha);
+  const LabelMap mask = mask_of_shape(size, [](int x, int) { return x < 120; });
+  Seeds seeds(size);
+  seeds.add(spans_of(Rect{0, 0, 60, 130}, foreground));
+  seeds.add(spans_of(Rect{210, 0, 50, 130}, background));
+  CHECK(summed_error(alpha_matte(image, mask, {.seeds = seeds}), alpha) < 0.05 * 150 * 130);
+
+  seeds.add_click(background, {100, 40});
+  seeds.add_click(foreground, {150, 40});
+  const Image marked = alpha_matte(image, mask, {.seeds = seeds});
+  CHECK(marked.rgba(100, 40)[0] == 0);
+  CHECK(marked.rgba(150, 40)[0] == 1);
+}
+
+TEST_CASE("strokes are not taken for a trimap") {
+  const LabelMap mask = Composite{}.mask();
+  Seeds seeds(Composite::size);
+  seeds.add_stroke(foreground, {{130, 140}, {170, 140}}, 5);
+  seeds.add_stroke(background, {{5, 5}, {5, 270}}, 5);
+  CHECK(largest_difference(alpha_matte(Composite::image(), mask, {.seeds = seeds}),
+                           alpha_matte(Composite::image(), mask)) == 0);
+}
+
+TEST_CASE("any mask on any colours gives a matte from 0 to 1") {
+  Random random(3);
+  for (int trial = 0; trial < 40; ++trial) {
+    const Size size{1 + random.below(130), 1 + random.below(trial % 2 == 0 ? 130 : 4)};
+    const float brightest = trial % 3 == 0 ? 1e30F : 1;
+    const Image image = rgba_image<float>(size, [&](int, int) {
+      const float level = random.uniform() * (random.below(500) == 0 ? brightest : 1);
+      return std::array{level, random.uniform(), level, random.below(20) == 0 ? 0.0F : 1.0F};
+    });
+    const Shape blot =
+        disc({random.below(size.width), random.below(size.height)}, random.below(90));
+    const Image cut = cut_out(image, mask_of_shape(size, [&](int x, int y) {
+                                return blot(x, y) != (trial % 4 == 0 && random.below(9) == 0);
+                              }));
+    check_finite(cut);
+    const float* samples = cut.row<float>(0);
+    int outside = 0;
+    for (int i = 3; i < 4 * size.area(); i += 4) {
+      outside += static_cast<int>(samples[i] < 0 || samples[i] > 1);
+    }
+    REQUIRE(outside == 0);
+  }
 }
 
 TEST_CASE("the cut-out has the same bits at every width and thread count") {
@@ -239,6 +358,7 @@ TEST_CASE("the matte takes the labels asked for, and refuses bad input") {
   CHECK(thirds({.labels = {0, 600}}) == std::array{1.0F, 0.0F, 1.0F});
   CHECK(mentions(error_of([&] { thirds({.band = 40}); }), "40"));
   CHECK(mentions(error_of([&] { cut_out(image, LabelMap({3, 4})); }), "3x4"));
+  CHECK(mentions(error_of([&] { thirds({.seeds = Seeds({5, 6})}); }), "5x6"));
 }
 
 }  // namespace

@@ -25,6 +25,9 @@ struct EdgeFeatures {
 
   /// A logistic regression, fitted on composites with drawn hair and on photos with true masks.
   [[nodiscard]] bool show_hair() const {
+    if (crossing < 0.25F && alpha_step > 0.8F) {  // Stripes behind a hard edge, however many.
+      return false;
+    }
     const float logit = 5.9F * crossing + 2.2F * std::log(smaller(strands, 60.0F) + 1) -
                         1.25F * std::log(colour_step + 0.02F) - 0.5F * std::log(variance + 0.004F);
     return logit > 8.8F;
