@@ -20,31 +20,19 @@ std::map<int, FoundMask> find_masks(const DataSet& set, int picture, const Image
   const Size size = image.size();
   at(set.pictures(), picture).check(size);
   std::map<int, FoundMask> found;
-  for (const int object : objects_to_mask(set, picture)) {
-    found[object] = {};
-  }
-  std::vector<Rect> boxes;
+  const Neighbours neighbours = set.neighbours(picture, size);
   std::vector<Seeds> prompts;
   std::vector<FoundMask*> answers;
-  for (const int object : at(set.pictures(), picture).objects) {
-    const auto wanted = found.find(object);
+  for (const int object : objects_to_mask(set, picture)) {
     try {
       Seeds seeds(size);
       seeds.set_tight_box(set.box(object, size));
-      boxes.push_back(seeds.bounds());
-      if (wanted != found.end()) {
-        prompts.push_back(std::move(seeds));
-        answers.push_back(&wanted->second);
-      }
+      seeds.set_neighbours(neighbours);
+      prompts.push_back(std::move(seeds));
+      answers.push_back(&found[object]);
     } catch (const Error& error) {
-      if (wanted != found.end()) {
-        wanted->second.fault = error.what();
-      }
+      found[object].fault = error.what();
     }
-  }
-  const Neighbours neighbours(boxes);
-  for (Seeds& seeds : prompts) {
-    seeds.set_neighbours(neighbours);
   }
   const std::vector<Object> objects = segment_objects(image, prompts, method.options(), executor);
   for (std::size_t i = 0; i < objects.size(); ++i) {

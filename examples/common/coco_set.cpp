@@ -301,7 +301,10 @@ CocoSet::Stamp CocoSet::stamp() const {
 
 void CocoSet::save() {
   constexpr std::uintmax_t quickly_written = 1'000'000;
-  if (stamp_.first < quickly_written || images_changed_) {
+  // The journal has no place for an annotation that the file has lost.
+  const bool restores = std::any_of(dropped_.begin(), dropped_.end(),
+                                    [&](int object) { return !at(objects_, object).removed; });
+  if (stamp_.first < quickly_written || images_changed_ || restores) {
     return write_back();
   }
   if (changed_.empty() && !classes_changed_) {

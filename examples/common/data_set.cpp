@@ -56,6 +56,17 @@ std::unique_ptr<DataSet> DataSet::for_photos(const std::filesystem::path& file,
   return set;
 }
 
+Neighbours DataSet::neighbours(int picture, Size size) const {
+  std::vector<Rect> boxes;
+  for (const int object : at(pictures_, picture).objects) {
+    try {
+      boxes.push_back(intersection(box(object, size), Rect::of(size)));
+    } catch (const Error&) {  // Reading the object gives the cause.
+    }
+  }
+  return Neighbours(boxes);
+}
+
 int DataSet::enter(const Entry& entry) {
   at(pictures_, entry.picture).objects.push_back(count_of(objects_));
   objects_.push_back(entry);
@@ -118,6 +129,13 @@ void DataSet::remove_object(int object) {
   Entry& entry = to_change(object);
   entry.removed = true;
   std::erase(at(pictures_, entry.picture).objects, object);
+}
+
+void DataSet::restore_object(int object) {
+  if (std::exchange(at(objects_, object).removed, false)) {
+    std::vector<int>& listed = at(pictures_, to_change(object).picture).objects;
+    listed.insert(std::lower_bound(listed.begin(), listed.end(), object), object);
+  }
 }
 
 int DataSet::add_class(const std::string& name) {

@@ -12,6 +12,7 @@
 
 #include "common/json.hpp"
 #include "strokecut/core/spans.hpp"
+#include "strokecut/prompt/neighbours.hpp"
 
 namespace strokecut::app {
 
@@ -80,6 +81,8 @@ class DataSet {
   /// The pixels within the picture, as `foreground`; none unless it `has_mask`. Throws the cause if
   /// the mask cannot be read.
   [[nodiscard]] virtual Spans mask(int object, Size size) const = 0;
+  /// Where a picture's objects are, for the prompts of its boxes. Bad boxes are left out.
+  [[nodiscard]] Neighbours neighbours(int picture, Size size) const;
   /// What set_prompt() was given, or null.
   [[nodiscard]] virtual Json prompt(int object) const = 0;
 
@@ -94,6 +97,8 @@ class DataSet {
   /// Keeps the marks that the mask was made from beside it. Null takes them away.
   void set_prompt(int object, const Json& prompt);
   void remove_object(int object);
+  /// Puts a removed object back in its place, with all that it had.
+  void restore_object(int object);
 
   /// The index of the class with that name, which is added if it is new.
   int add_class(const std::string& name);

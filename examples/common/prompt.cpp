@@ -19,6 +19,15 @@ LabelMap fitting(LabelMap labels, const std::filesystem::path& file, Size image)
 }  // namespace
 
 Result LoadedPrompt::solve(AnySegmenter& segmenter, Progress progress) {
+  if (saved.size() > 1) {
+    return follow_all(saved, segmenter, progress);
+  }
+  if (saved.size() == 1 && !mask && seeds.hint().empty() &&
+      seeds.region() == saved.front().recipe.seeds.region()) {
+    Recipe recipe = saved.front().recipe;
+    recipe.seeds = seeds;
+    return recipe.follow(segmenter, progress);
+  }
   return mask ? segmenter.refine(seeds, Result::from_mask(*std::exchange(mask, {})),
                                  std::move(progress))
               : segmenter.run(seeds, std::move(progress));
@@ -86,9 +95,12 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
   require(text.hint.empty() || text.from_mask.empty(),
           "a hint is solved anew, and a mask to correct is kept: give only one of them");
   const Size size = image.size();
-  LoadedPrompt prompt{
-      text.seeds.empty() ? Seeds(size) : load_seeds(text.seeds, size).seeds, {}, {}};
+  LoadedPrompt prompt{Seeds(size), {}, {}};
   Seeds& seeds = prompt.seeds;
+  if (!text.seeds.empty()) {
+    prompt.saved = load_seeds(text.seeds, size).objects;
+    seeds = prompt.saved.size() == 1 ? prompt.saved.front().recipe.seeds : seeds;
+  }
   const auto box = text.box.empty() ? std::nullopt : std::optional(parse_box(text.box));
   if (!text.polygon.empty()) {
     seeds.set_region(parse_polygon(text.polygon), box);
@@ -126,6 +138,10 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
   }
   if (const auto& file = text.from_mask; !file.empty()) {
     prompt.mask = fitting(has_own_ids(seeds) ? load_labels(file) : load_mask(file), file, size);
+  }
+  if (prompt.saved.size() > 1 && (!seeds.empty() || prompt.mask)) {
+    throw Error(text.seeds.string() + " has " + std::to_string(prompt.saved.size()) +
+                " objects, so no other prompt can be added to it");
   }
   return prompt;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/methods.hpp"
+#include "common/recipe.hpp"
 #include "strokecut/image/image.hpp"
 #include "strokecut/io/scribbles.hpp"
 #include "strokecut/prompt/seeds.hpp"
@@ -48,8 +49,10 @@ struct LoadedPrompt {
   Seeds seeds;
   std::optional<LabelMap> mask;  ///< To be corrected by the seeds.
   std::vector<Brush> brushes;    ///< Those found in the scribbles.
+  /// The editor's objects. If there is one, `seeds` are its own and any that were added.
+  std::vector<SavedObject> saved = {};
 
-  /// Runs, or uses up the mask to refine it.
+  /// Runs, or uses up the mask to refine it, or repeats the editor's steps.
   Result solve(AnySegmenter& segmenter, Progress progress = {});
 };
 

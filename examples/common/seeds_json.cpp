@@ -1,10 +1,13 @@
 #include "common/seeds_json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
-#include <vector>
+#include <set>
+#include <utility>
 
-#include "common/json.hpp"
+#include "common/notes.hpp"
+#include "common/prompt.hpp"
 #include "common/text.hpp"
 #include "strokecut/io/input.hpp"
 
@@ -12,7 +15,7 @@ namespace strokecut::app {
 namespace {
 
 constexpr const char* seeds_format = "strokecut-seeds";
-constexpr int seeds_version = 1;
+constexpr int seeds_version = 2;
 
 Json mark_to_json(const Mark& mark) {
   if (const auto* stroke = std::get_if<Stroke>(&mark)) {
@@ -29,6 +32,27 @@ Json mark_to_json(const Mark& mark) {
     spans.push_back({span.y, span.begin, span.end, span.label});
   }
   return {{"type", "raster"}, {"spans", std::move(spans)}};
+}
+
+/// Three numbers for each span, in one list: masks are most of a file.
+Json mask_to_json(const Spans& mask) {
+  std::vector<int> numbers;
+  for (const Span& span : mask) {
+    numbers.insert(numbers.end(), {span.y, span.begin, span.end});
+  }
+  return numbers;
+}
+
+Json object_to_json(const SavedObject& object) {
+  Json fields = recipe_to_json(object.recipe);
+  fields.update({{"id", object.id}, {"class", object.class_name}, {"checked", object.checked}});
+  if (object.mask) {
+    fields["mask"] = mask_to_json(*object.mask);
+  }
+  if (object.predicted_iou) {
+    fields["predicted_iou"] = in_thousandths(*object.predicted_iou);
+  }
+  return fields;
 }
 
 /// A value in the file. Its errors say where it is, such as `/marks/2/radius`.
@@ -60,6 +84,14 @@ class Field {
   [[nodiscard]] std::string text() const {
     expect(value_.is_string(), "text");
     return value_.get<std::string>();
+  }
+
+  /// False if there is no such field.
+  [[nodiscard]] bool flag(const char* key) const {
+    if (has(key)) {
+      (*this)[key].expect(value_[key].is_boolean(), "true or false");
+    }
+    return has(key) && value_[key].get<bool>();
   }
 
   [[nodiscard]] double number() const {
@@ -98,6 +130,27 @@ class Field {
     return list;
   }
 
+  /// Null if there is no such field.
+  [[nodiscard]] SharedSpans mask(const char* key, Size size) const {
+    if (!has(key)) {
+      return nullptr;
+    }
+    const Json& numbers = value_[key];
+    const auto fits = [](const Json& number) {
+      return number.is_number_integer() && number >= 0 && number <= max_coordinate;
+    };
+    (*this)[key].expect(numbers.is_array() && numbers.size() % 3 == 0 &&
+                            std::all_of(numbers.begin(), numbers.end(), fits),
+                        "a list of three whole numbers for each span");
+    Spans spans;
+    for (std::size_t i = 0; i < numbers.size(); i += 3) {
+      spans.push_back({numbers[i].get<int>(), numbers[i + 1].get<int>(), numbers[i + 2].get<int>(),
+                       foreground});
+    }
+    Seeds(size).set_hint(spans);  // Throws unless they are in order and within the image.
+    return std::make_shared<const Spans>(std::move(spans));
+  }
+
   void expect(bool holds, const char* wanted) const {
     if (!holds) {
       fail(wanted);
@@ -122,6 +175,8 @@ void read_region(const Field& region, Seeds& seeds) {
   }
   if (region.has("polygon")) {
     seeds.set_region(region["polygon"].points(), box);
+  } else if (region.flag("tight")) {
+    seeds.set_tight_box(*box);
   } else {
     seeds.set_region(*box);
   }
@@ -142,55 +197,115 @@ Mark read_mark(const Field& mark) {
                 mark["points"].points(), mark["radius"].number()};
 }
 
-SavedSeeds read_seeds(const Json& document, Size image_size) {
+Recipe read_recipe(const Field& object, Size size) {
+  Recipe recipe{Seeds(size), object.has("method") ? object["method"].text() : ""};
+  if (object.has("region")) {
+    read_region(object["region"], recipe.seeds);
+  }
+  if (object.has("marks")) {
+    object["marks"].for_each([&](const Field& mark) { recipe.seeds.add(read_mark(mark)); });
+  }
+  recipe.given = object.mask("given", size);
+  recipe.start = object.mask("start", size);
+  if (object.has("marks_at_once")) {
+    recipe.marks_at_once = object["marks_at_once"].whole(0);
+  }
+  recipe.neighbours = object.has("neighbours") ? object["neighbours"].whole(0) : 0;
+  return recipe;
+}
+
+std::vector<SavedObject> read_objects(const Field& list, Size size) {
+  std::vector<SavedObject> objects;
+  std::set<int> ids;
+  list.for_each([&](const Field& fields) {
+    SavedObject object{.recipe = read_recipe(fields, size),
+                       .id = fields["id"].whole(1, std::numeric_limits<Label>::max()),
+                       .class_name = fields["class"].text(),
+                       .checked = fields.flag("checked"),
+                       .mask = fields.mask("mask", size)};
+    fields["id"].expect(ids.insert(object.id).second, "an id of its own");
+    require(!object.mask || !has_own_ids(object.recipe.seeds),
+            "the marks of an object with a mask may have the labels 0 and 255");
+    if (fields.has("predicted_iou")) {
+      object.predicted_iou = static_cast<float>(fields["predicted_iou"].number());
+    }
+    objects.push_back(std::move(object));
+  });
+  return objects;
+}
+
+SavedSeeds read_seeds(const Json& document, std::optional<Size> image_size) {
   if (!document.contains("format") || document["format"] != seeds_format) {
     throw Error(std::string(R"(it is not a file of seeds: it lacks "format": ")") + seeds_format +
                 '"');
   }
   const Field root(document, "");
-  if (const int version = root["version"].whole(1); version > seeds_version) {
+  const int version = root["version"].whole(1);
+  if (version > seeds_version) {
     throw Error("it has version " + std::to_string(version) + ", and this program reads up to " +
                 std::to_string(seeds_version) + ": update strokecut");
   }
-  if (const Size size{root["width"].whole(), root["height"].whole()}; size != image_size) {
-    throw Error("the seeds are " + to_string(size) + " but the image is " + to_string(image_size));
+  const Size size{root["width"].whole(), root["height"].whole()};
+  if (image_size && size != *image_size) {
+    throw Error("the seeds are " + to_string(size) + " but the image is " + to_string(*image_size));
   }
-  SavedSeeds saved{Seeds(image_size), root.has("method") ? root["method"].text() : ""};
-  if (root.has("region")) {
-    read_region(root["region"], saved.seeds);
+  if (version == 1) {  // Its one prompt has the fields of an object's, at the top.
+    return {size, {SavedObject{read_recipe(root, size)}}};
   }
-  if (root.has("marks")) {
-    root["marks"].for_each([&](const Field& mark) { saved.seeds.add(read_mark(mark)); });
-  }
-  return saved;
+  return {size, read_objects(root["objects"], size)};
 }
 
 }  // namespace
 
-void save_seeds(const std::filesystem::path& path, const SavedSeeds& saved) {
-  const Seeds& seeds = saved.seeds;
-  Json document = {{"format", seeds_format},
-                   {"version", seeds_version},
-                   {"width", seeds.size().width},
-                   {"height", seeds.size().height},
-                   {"marks", Json::array()}};
-  if (!saved.method.empty()) {
-    document["method"] = saved.method;
+Json recipe_to_json(const Recipe& recipe) {
+  Json fields = {{"marks", Json::array()}};
+  for (const auto& mark : recipe.seeds.marks()) {
+    fields["marks"].push_back(mark_to_json(*mark));
   }
-  if (const auto& region = seeds.region()) {
-    document["region"]["box"] = {region->box.x, region->box.y, region->box.width,
-                                 region->box.height};
+  if (!recipe.method.empty()) {
+    fields["method"] = recipe.method;
+  }
+  if (const auto& region = recipe.seeds.region()) {
+    fields["region"]["box"] = {region->box.x, region->box.y, region->box.width, region->box.height};
     if (!region->polygon.empty()) {
-      document["region"]["polygon"] = points_to_json(region->polygon);
+      fields["region"]["polygon"] = points_to_json(region->polygon);
+    }
+    if (region->is_tight) {
+      fields["region"]["tight"] = true;
     }
   }
-  for (const auto& mark : seeds.marks()) {
-    document["marks"].push_back(mark_to_json(*mark));
+  if (recipe.given) {
+    fields["given"] = mask_to_json(*recipe.given);
+  }
+  if (recipe.start && recipe.start != recipe.given) {
+    fields["start"] = mask_to_json(*recipe.start);
+  }
+  if (recipe.marks_at_once) {
+    fields["marks_at_once"] = *recipe.marks_at_once;
+  }
+  if (recipe.neighbours > 0) {
+    fields["neighbours"] = recipe.neighbours;
+  }
+  return fields;
+}
+
+Recipe recipe_from_json(const Json& object, Size image_size) {
+  return read_recipe(Field(object, ""), image_size);
+}
+
+void save_seeds(const std::filesystem::path& path, const SavedSeeds& saved) {
+  Json document = {{"format", seeds_format},
+                   {"version", seeds_version},
+                   {"width", saved.size.width},
+                   {"height", saved.size.height},
+                   {"objects", Json::array()}};
+  for (const SavedObject& object : saved.objects) {
+    document["objects"].push_back(object_to_json(object));
   }
   save_json(path, document);
 }
 
-SavedSeeds load_seeds(const std::filesystem::path& path, Size image_size) {
+SavedSeeds load_seeds(const std::filesystem::path& path, std::optional<Size> image_size) {
   const Json document = load_json(path, max_seeds_megabytes);
   return reading(path, [&] { return read_seeds(document, image_size); });
 }

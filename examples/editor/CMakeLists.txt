@@ -1,6 +1,7 @@
 # The state needs no window, so it is built and tested everywhere.
-add_library(strokecut_editor_state STATIC
-  document.cpp editor.cpp files.cpp picture.cpp regions.cpp solver.cpp tools.cpp worker.cpp)
+file(GLOB state_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER state_sources EXCLUDE REGEX "/(main|latency).cpp$")
+add_library(strokecut_editor_state STATIC ${state_sources})
 strokecut_configure_program(strokecut_editor_state)
 target_link_libraries(strokecut_editor_state PUBLIC strokecut_common)
 

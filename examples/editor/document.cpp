@@ -1,79 +1,202 @@
 #include "editor/document.hpp"
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
-#include "common/stopwatch.hpp"
-
 namespace strokecut::editor {
-namespace {
 
-std::shared_ptr<const Solution> blank_mask(Size size) {
-  return std::make_shared<const Solution>(Solution{size, {}});
-}
-
-}  // namespace
-
-bool Document::Step::names_an_object() const {
-  return given_mask || seeds.region() || !bounds_of(seeds.marked(), background).empty();
-}
-
-Document::Document(Image image, Seeds seeds, std::string method, std::optional<Solution> mask,
-                   std::function<void()> wake)
-    : mask_(mask ? std::make_shared<const Solution>(std::move(*mask)) : blank_mask(image.size())),
-      solver_(std::move(image)),
-      worker_(std::move(wake)) {
-  Step first{.seeds = std::move(seeds), .method = std::move(method), .afresh = true};
-  if (!mask_->spans.empty() && !first.names_an_object()) {
-    first.given_mask = mask_;
+Document::Document(const Image& image, const std::vector<app::SavedObject>& objects,
+                   int first_new_id, std::string method, std::function<void()> wake)
+    : blank_(std::make_shared<const Solution>(image.size())),
+      first_new_id_(first_new_id),
+      method_(std::move(method)),
+      scheduler_(image, std::move(wake)) {
+  for (const app::SavedObject& object : objects) {
+    auto cut = std::make_shared<Cut>(Cut{object.recipe, Cut::Origin::stored, blank_});
+    if (std::count(method_names.begin(), method_names.end(), cut->recipe.method) == 0) {
+      cut->recipe.method = method_;
+    }
+    if (object.mask) {
+      cut->mask = std::make_shared<const Solution>(image.size(), object.mask, object.predicted_iou);
+      cut->solved = true;
+    } else if (cut->recipe.seeds.has_tight_box()) {
+      cut->origin = Cut::Origin::box;
+    }
+    saved_.push_back(std::make_shared<const Instance>(
+        Instance{object.id, object.class_name, object.checked, std::move(cut)}));
   }
-  if (mask || !first.names_an_object()) {
-    first.solution = mask_;
-  }
-  steps_.push_back(std::make_shared<Step>(std::move(first)));
-  saved_ = steps_.front();
-  schedule();
+  steps_.push_back({saved_});
 }
 
-Document::Step Document::following(Seeds seeds) const {
-  const Step& now = *at(steps_, current_);
-  // refine() sees for itself that a mask has lost its grounds, but not one that came from a file.
-  const bool same_region = seeds.region() == now.seeds.region();
-  const bool afresh = !same_region || !without(now.seeds.marked(), seeds.marked()).empty();
-  return {std::move(seeds), now.method, same_region ? now.given_mask : nullptr, afresh};
+const Instance* Document::selected() const {
+  return selected_index() == none ? nullptr : at(objects(), selected_index()).get();
 }
+
+bool Document::has_object() const {
+  return selected() != nullptr && selected()->cut->recipe.names_an_object();
+}
+
+Seeds Document::seeds() const {
+  return selected() != nullptr ? selected()->cut->recipe.seeds : Seeds(blank_->size);
+}
+
+const std::string& Document::class_name() const {
+  return selected() != nullptr ? selected()->class_name : class_name_;
+}
+
+const std::string& Document::method() const {
+  return selected() != nullptr ? selected()->cut->recipe.method : method_;
+}
+
+int Document::index_at(Point pixel) const {
+  const auto mask = [&](int index) { return at(objects(), index)->cut->mask.get(); };
+  int found = none;
+  for (int i = 0; i < count_of(objects()); ++i) {
+    if (mask(i)->contains(pixel) && (found == none || mask(i)->area <= mask(found)->area)) {
+      found = i;
+    }
+  }
+  return found;
+}
+
+int Document::index_of(int id) const {
+  const auto found = std::find_if(objects().begin(), objects().end(),
+                                  [&](const auto& object) { return object->id == id; });
+  return found == objects().end() ? none : static_cast<int>(found - objects().begin());
+}
+
+int Document::unused_id() const {
+  std::set<int> used;
+  for (const auto& object : objects()) {
+    used.insert(object->id);
+  }
+  int id = first_new_id_;
+  while (used.contains(id)) {
+    ++id;
+  }
+  return id;
+}
+
+std::shared_ptr<Cut> Document::new_cut(int index, Seeds seeds) const {
+  std::vector<Rect> places;
+  for (int i = 0; i < count_of(objects()); ++i) {
+    if (const Rect place = at(objects(), i)->cut->recipe.place(); i != index && !place.empty()) {
+      places.push_back(place);
+    }
+  }
+  auto cut = std::make_shared<Cut>(Cut{{std::move(seeds), method_}, Cut::Origin::drawn, blank_});
+  cut->recipe.neighbours = count_of(places);
+  cut->recipe.seeds.set_neighbours(Neighbours(std::move(places)));
+  return cut;
+}
+
+std::shared_ptr<Cut> Document::following(Seeds seeds) const {
+  std::shared_ptr<Cut> cut = new_cut(selected_index(), std::move(seeds));
+  if (const auto shown = shown_cut()) {
+    cut->mask = shown->mask;
+  }
+  if (selected() == nullptr) {
+    return cut;
+  }
+  const app::Recipe& old = selected()->cut->recipe;
+  app::Recipe& recipe = cut->recipe;
+  recipe.method = old.method;
+  if (recipe.seeds.region() == old.seeds.region()) {
+    recipe.given = old.given;
+    // A mask that has lost one of its marks is no start for the next.
+    if (without(old.seeds.marked(), recipe.seeds.marked()).empty()) {
+      cut->before = selected()->cut;
+    }
+  }
+  return cut;
+}
+
+void Document::add(Seeds seeds) { add_object(new_cut(none, std::move(seeds))); }
 
 void Document::edit(Seeds seeds) {
-  if (seeds == step()->seeds) {
+  if (seeds == this->seeds()) {
     drop_preview();
-  } else if (draft_ && draft_->seeds == seeds) {
-    push(draft_);
-  } else {
-    push(std::make_shared<Step>(following(std::move(seeds))));
+    return;
+  }
+  const bool previewed = draft_ && draft_->recipe.seeds == seeds;
+  std::shared_ptr<Cut> cut = previewed ? draft_ : following(std::move(seeds));
+  selected() != nullptr ? set_cut(std::move(cut)) : add_object(std::move(cut));
+}
+
+void Document::start_again() {
+  if (has_object() || !seeds().empty()) {
+    set_cut(new_cut(selected_index(), Seeds(blank_->size)));
   }
 }
 
-void Document::choose_method(std::string method) {
-  if (method != step()->method) {
-    push(std::make_shared<Step>(Step{step()->seeds, std::move(method), step()->given_mask, true}));
+void Document::finish() {
+  if (selected() == nullptr || selected()->checked) {
+    select(none);
+    return;
+  }
+  Instance object = *selected();
+  object.checked = true;
+  replace_selected(std::move(object), none);
+}
+
+void Document::remove() {
+  if (selected() != nullptr) {
+    Step next{objects()};
+    next.objects.erase(next.objects.begin() + selected_index());
+    push(std::move(next));
   }
 }
 
-void Document::clear() {
-  if (step()->given_mask || !step()->seeds.empty()) {
-    push(std::make_shared<Step>(Step{Seeds(mask_->size), step()->method, nullptr, true}));
+void Document::choose_class(const std::string& name) {
+  class_name_ = name;
+  if (selected() != nullptr && selected()->class_name != class_name_) {
+    Instance object = *selected();
+    object.class_name = class_name_;
+    replace_selected(std::move(object), selected_index());
   }
 }
 
-void Document::push(std::shared_ptr<Step> step) {
+void Document::choose_method(const std::string& method) {
+  method_ = method;
+  if (selected() != nullptr && selected()->cut->recipe.method != method_) {
+    std::shared_ptr<Cut> cut = following(seeds());
+    cut->recipe.method = method_;
+    cut->before.reset();
+    set_cut(std::move(cut));
+  }
+}
+
+void Document::add_object(std::shared_ptr<Cut> cut) {
+  Step next{objects(), count_of(objects())};
+  next.objects.push_back(
+      std::make_shared<const Instance>(Instance{unused_id(), class_name_, false, std::move(cut)}));
+  push(std::move(next));
+}
+
+void Document::set_cut(std::shared_ptr<Cut> cut) {
+  replace_selected({selected()->id, selected()->class_name, false, std::move(cut)},
+                   selected_index());
+}
+
+void Document::replace_selected(Instance object, int then_selected) {
+  Step next{objects(), then_selected};
+  at(next.objects, selected_index()) = std::make_shared<const Instance>(std::move(object));
+  push(std::move(next));
+}
+
+void Document::push(Step step) {
   steps_.resize(static_cast<std::size_t>(current_) + 1);
   steps_.push_back(std::move(step));
-  while (count_of(steps_) > most_steps + 1 && (steps_[1]->solution || steps_[1]->afresh)) {
+  if (count_of(steps_) > most_steps + 1) {
     steps_.pop_front();
   }
-  current_ = count_of(steps_) - 1;
-  draft_.reset();
-  solving_preview_ = false;
-  schedule();
+  move_to(count_of(steps_) - 1);
+}
+
+void Document::select(int index) {
+  at(steps_, current_).selected = index;
+  drop_preview();
 }
 
 void Document::undo() { move_to(larger(current_ - 1, 0)); }
@@ -85,114 +208,103 @@ void Document::drop_preview() { move_to(current_); }
 void Document::move_to(int index) {
   current_ = index;
   draft_.reset();
-  solving_preview_ = false;
-  if (step()->solution) {
-    mask_ = step()->solution;
-  }
+  scheduler_.forget_previews();
   schedule();
 }
 
 void Document::preview(Seeds seeds) {
-  if (!(seeds == shown_step()->seeds)) {
-    draft_ = std::make_shared<Step>(following(std::move(seeds)));
+  if (!(seeds == (draft_ ? draft_->recipe.seeds : this->seeds()))) {
+    draft_ = following(std::move(seeds));
     schedule();
   }
 }
 
-void Document::choose_view(View view, Label label) {
-  view_ = view;
-  view_label_ = view == View::probability ? label : foreground;
-  schedule();
-}
-
 void Document::update() {
-  worker_.collect();
+  scheduler_.collect();
   schedule();
 }
 
-bool Document::unsaved() const {
-  const auto blank = [](const Step& step) { return !step.given_mask && step.seeds.empty(); };
-  return step() != saved_ && !(blank(*step()) && blank(*saved_));
+std::shared_ptr<Cut> Document::first_awaited() const {
+  for (const auto& object : objects()) {
+    if (!object->cut->solved && (!object->is_proposal() || object.get() == selected())) {
+      return object->cut;
+    }
+  }
+  return nullptr;
 }
 
-std::shared_ptr<const Layer> Document::layer() const {
-  const bool fits = layer_key_.view == view_ && layer_key_.label == view_label_ &&
-                    (view_ != View::cut_out || layer_key_.mask == mask_);
-  return fits ? layer_ : nullptr;
-}
-
-/// First the steps that the current one rests on, then the preview, then the view's layer.
+/// First the masks that are waited for, then the preview, the view's layer and the proposals. A
+/// layer of all objects comes after those.
 void Document::schedule() {
-  if (!step()->solution) {
-    int index = current_;
-    while (!at(steps_, index)->afresh && !at(steps_, index - 1)->solution) {
-      --index;
-    }
-    const auto& wanted = at(steps_, index);
-    solve(wanted, wanted->afresh ? nullptr : at(steps_, index - 1).get());
-  } else if (draft_ && !draft_->solution) {
-    if (!(worker_.busy() && solving_preview_)) {
-      solve(draft_, draft_->afresh ? nullptr : step().get());
-    }
-  } else if (const LayerKey key{view_, view_label_, mask_};
-             view_ != View::overlay && view_ != View::outline && key != layer_key_) {
-    make_layer(key);
-  } else if (worker_.busy()) {
-    worker_.cancel();
+  if (const auto cut = first_awaited()) {
+    scheduler_.solve(cut);
+  } else if (draft_ && !draft_->solved) {
+    scheduler_.preview(draft_);
+  } else if (!(shown_cut() && scheduler_.make_layer(layer_key(), shown_cut())) &&
+             !scheduler_.propose(objects()) && !scheduler_.make_layer(layer_key(), shown_cut())) {
+    scheduler_.rest();
   }
 }
 
-void Document::solve(const std::shared_ptr<Step>& step, const Step* before) {
-  if (worker_.busy() && solving_ == step) {
-    return;
+std::vector<app::SavedObject> Document::to_save() const {
+  std::vector<app::SavedObject> saved;
+  for (const auto& object : objects()) {
+    const Solution& mask = *object->cut->mask;
+    saved.push_back({object->cut->recipe, object->id, object->class_name, object->checked,
+                     object->is_proposal() ? nullptr : mask.spans, mask.predicted_iou});
   }
-  solving_ = step;
-  solving_preview_ = step == draft_;
-  const bool follows = before != nullptr && before->failure.empty() && before->names_an_object();
-  const auto previous = follows ? before->solution : step->given_mask;
-  worker_.start(
-      [this, step, previous](const Progress& progress) -> Worker::Finish {
-        const app::Stopwatch stopwatch;
-        auto solution = step->names_an_object()
-                            ? std::make_shared<const Solution>(solver_.solve(
-                                  step->method, step->seeds, previous.get(), progress))
-                            : blank_mask(step->seeds.size());
-        return [this, step, solution, seconds = stopwatch.seconds()] {
-          mask_ = step->solution = solution;
-          solve_seconds_ = step->names_an_object() ? std::optional(seconds) : std::nullopt;
-        };
-      },
-      [this, step](const std::string& cause) {
-        step->solution = mask_;
-        step->failure = cause;
-      });
+  return saved;
 }
 
-void Document::make_layer(const LayerKey& key) {
-  if (worker_.busy() && !solving_ && making_ == key) {
-    return;
+std::vector<app::Annotation> Document::to_export() const {
+  std::vector<app::Annotation> annotations;
+  for (const auto& object : objects()) {
+    if (const Solution& mask = *object->cut->mask;
+        selected() == nullptr || selected() == object.get()) {
+      annotations.push_back(
+          {object->id, object->class_name, *mask.spans, mask.predicted_iou.value_or(1)});
+    }
   }
-  solving_.reset();
-  solving_preview_ = false;
-  making_ = key;
-  const auto show = [this, key](Layer layer) {
-    layer_ = std::make_shared<const Layer>(std::move(layer));
-    layer_key_ = key;
+  return annotations;
+}
+
+bool Document::has_unsaved_finished_work() const {
+  const Instance* open = selected();
+  if (open == nullptr || open->checked || open->cut->origin != Cut::Origin::drawn) {
+    return unsaved();
+  }
+  const auto others_in = [&](Instances all) {
+    std::erase_if(all, [&](const auto& object) { return object->id == open->id; });
+    return all;
   };
-  worker_.start(
-      [this, key, show, step = shown_step()](const Progress& progress) -> Worker::Finish {
-        Layer layer;
-        if (key.view == View::cut_out) {
-          layer = solver_.cut_out(*key.mask, progress);
-        } else if (key.view == View::probability) {
-          layer = solver_.probability(*key.mask, key.label, progress);
-        } else {
-          layer = solver_.regions(step->method, step->seeds, *key.mask, key.view == View::forest,
-                                  progress);
-        }
-        return [show, layer = std::move(layer)]() mutable { show(std::move(layer)); };
-      },
-      [show](const std::string& cause) { show({.remark = "Nothing to show: " + cause + "."}); });
+  return unsaved() && others_in(objects()) != others_in(saved_);
 }
+
+std::shared_ptr<const Cut> Document::shown_cut() const {
+  if (draft_ || selected() == nullptr) {
+    return draft_;
+  }
+  return selected()->cut;
+}
+
+std::vector<SharedSolution> Document::subject() const {
+  if (const auto cut = shown_cut()) {
+    return {cut->mask};
+  }
+  std::vector<SharedSolution> masks;
+  for (const auto& object : objects()) {
+    masks.push_back(object->cut->mask);
+  }
+  return masks;
+}
+
+LayerKey Document::layer_key() const {
+  if (view_ == View::overlay || view_ == View::outline) {
+    return {};
+  }
+  return {shows_cut_out(view_) ? View::on_light : view_, subject()};
+}
+
+std::shared_ptr<const Layer> Document::layer() const { return scheduler_.layer_for(layer_key()); }
 
 }  // namespace strokecut::editor

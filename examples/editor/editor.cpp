@@ -1,297 +1,354 @@
+// Opening, going from picture to picture, and the commands for objects. The rest of the Editor,
+// which writes files, is in editor_saving.cpp.
+
 #include "editor/editor.hpp"
 
 #include <algorithm>
+#include <exception>
+#include <map>
+#include <string_view>
 #include <utility>
 
-#include "strokecut/io/save.hpp"
+#include "common/text.hpp"
 
 namespace strokecut::editor {
 
-Sheet::Sheet(Files given, Loaded loaded, std::string method, Viewport& viewport,
+Sheet::Sheet(Page loaded, Photo shown, std::string method, Viewport& viewport,
              const std::function<void()>& wake)
-    : files(std::move(given)),
-      image(std::move(loaded.image)),
-      photo(std::move(loaded.photo)),
-      document(image, std::move(loaded.prompt.seeds), std::move(method), std::move(loaded.mask),
-               wake),
-      tools(document, viewport),
-      would_replace_unread_work(!loaded.fault.empty()) {}
+    : page(std::move(loaded)),
+      photo(std::move(shown)),
+      document(page.image, page.work.objects, page.first_new_id, std::move(method), wake),
+      tools(document, viewport) {}
 
-Editor::Editor(std::function<void()> wake) : wake_(std::move(wake)), disk_(wake_) {}
-
-void Editor::open(const std::filesystem::path& path, const std::filesystem::path& output) {
-  const auto start = [this, path, output] {
-    if (!std::filesystem::is_directory(path)) {
-      start_opening(Files::of(path, output), false);
-      return;
-    }
-    const std::vector<std::filesystem::path> images = images_in(path);
-    if (!output.empty()) {
-      std::filesystem::create_directories(output);
-    }
-    folder_.clear();
-    for (const std::filesystem::path& image : images) {
-      folder_.push_back(Files::of(image, output));
-    }
-    place_in_folder_ = 0;
-    start_opening(folder_.front(), true);
-  };
-  enqueue({start, true});
-}
-
-void Editor::step_through_folder(int direction) {
-  const auto place = [this, direction] { return place_in_folder_ + direction; };
-  const auto exists = [this, place] { return place() >= 0 && place() < count_of(folder_); };
-  const auto start = [this, place, exists] {
-    if (exists()) {  // The place moves even if the file is bad, so that the next step passes it.
-      place_in_folder_ = place();
-      start_opening(at(folder_, place_in_folder_), true);
-    }
-  };
-  if (opening_ && tasks_.empty()) {
-    start();  // Quick steps pass over the image that was being opened.
-  } else if (exists() && !leaving()) {
-    enqueue({start, true});
-  } else if (in_folder() && !leaving()) {
-    message_ = {direction > 0 ? "This is the last image." : "This is the first image."};
+Editor::Arrival Editor::Arrival::at(Collection& collection, int picture) try {
+  Page page = collection.load(picture);
+  Photo photo(page.image, {Executor::with_threads(0)});
+  return {picture, std::move(page), std::move(photo)};
+} catch (const std::exception& error) {
+  if (collection.kind() == Collection::Kind::photo) {
+    throw;  // What was open stays so.
   }
+  return {.picture = picture, .failure = error.what()};
 }
 
-void Editor::start_opening(const Files& files, bool from_folder) {
-  opening_ = true;
-  message_ = {"Opening " + files.image.filename().string() + "..."};
-  start_on_disk([this, files, from_folder](const Progress&) -> Worker::Finish {
-    return [this, files, from_folder, loaded = load(files)]() mutable {
-      if (!from_folder) {
-        folder_.clear();
-      }
-      show(files, std::move(loaded));
+Editor::Editor(std::function<void()> wake) : wake_(std::move(wake)), agenda_(wake_) {}
+
+void Editor::open(const Source& source) {
+  const auto read = [this, source](const Progress&) -> Worker::Finish {
+    const std::shared_ptr<Collection> collection = Collection::open(source);
+    Overview overview = collection->overview();
+    const bool is_data_set = collection->kind() == Collection::Kind::data_set;
+    const std::optional<int> stop = is_data_set ? overview.review.neighbour(1) : std::nullopt;
+    Arrival arrival = Arrival::at(
+        *collection, stop ? overview.review.entry(*stop).picture : overview.first_picture);
+    return [this, collection, stop, overview = std::move(overview),
+            arrival = std::move(arrival)]() mutable {
+      sheet_.reset();
+      collection_ = collection;
+      classes_ = std::move(overview.classes);
+      review_ = std::move(overview.review);
+      new_class_ = classes_.empty() ? app::default_class : classes_.front();
+      write_back_failed_ = false;
+      show(std::move(arrival), stop);
     };
+  };
+  leave([this, source, read] {
+    close_collection([this, source, read] {
+      opening_ = true;
+      agenda_.tell({"Opening " + source.path.string() + "..."});
+      agenda_.use_disk(read);
+    });
   });
 }
 
-void Editor::show(const Files& files, Loaded loaded) {
-  opening_ = false;
-  message_ = loaded.fault.empty() ? Message{}
-                                  : Message{"Saved work was not restored: " + loaded.fault, true};
-  const std::vector<std::string> methods = app::method_names();
-  std::string method = sheet_ ? sheet_->document.step()->method : methods.front();
-  if (std::count(methods.begin(), methods.end(), loaded.prompt.method) > 0) {
-    method = loaded.prompt.method;
+void Editor::step_through_pictures(int direction) {
+  if (!collection_ || question() != nullptr || (leaving() && !turning_pages_)) {
+    return;
   }
-  viewport_.show(loaded.image.size());
-  auto next = std::make_unique<Sheet>(files, std::move(loaded), method, viewport_, wake_);
+  const int next = picture_ + direction;
+  const auto turn = [this, next] {
+    start_loading(next);
+    turning_pages_ = true;
+  };
+  if (next >= 0 && next < collection_->size()) {
+    // Quick steps pass over the picture that was being loaded.
+    turning_pages_ ? turn() : leave(turn);
+  } else if (collection_->size() > 1 && !leaving()) {
+    agenda_.tell({direction > 0 ? "This is the last picture." : "This is the first picture."});
+  }
+}
+
+void Editor::step_through_review(int direction) {
+  if (!collection_ || question() != nullptr || leaving()) {
+    return;
+  }
+  if (const Document* document = document_for_command()) {
+    take_note(document->objects());
+  }
+  const std::optional<int> stop = review_.neighbour(direction);
+  if (!stop) {
+    agenda_.tell({direction > 0 ? "Every object is checked." : "The review began here."});
+  } else if (const int picture = review_.entry(*stop).picture; picture == picture_ && sheet_) {
+    stop_at(*stop);
+  } else {
+    leave([this, picture, stop] { start_loading(picture, stop); });
+  }
+}
+
+void Editor::start_loading(int picture, std::optional<int> stop) {
+  opening_ = true;
+  picture_ = picture;
+  agenda_.tell({"Opening " + collection_->files(picture).image.filename().string() + "..."});
+  agenda_.use_disk([this, collection = collection_, picture, stop](const Progress&) {
+    return Worker::Finish([this, stop, arrival = Arrival::at(*collection, picture)]() mutable {
+      show(std::move(arrival), stop);
+    });
+  });
+}
+
+void Editor::show(Arrival arrival, std::optional<int> stop) {
+  opening_ = turning_pages_ = false;
+  picture_ = arrival.picture;
+  if (stop) {
+    review_.move_to(*stop);
+  }
+  if (!arrival.page) {
+    sheet_.reset();
+    review_.note(picture_, {});
+    agenda_.tell({arrival.failure, true});
+    return;
+  }
+  const SavedWork& work = arrival.page->work;
+  agenda_.own(work.read);
+  agenda_.tell(work.fault.empty() ? Message{} : Message{"Not loaded: " + work.fault, true});
+  viewport_.show(arrival.page->image.size());
+  auto next = std::make_unique<Sheet>(std::move(*arrival.page), std::move(*arrival.photo), method_,
+                                      viewport_, wake_);
   if (sheet_) {
-    next->tools.set_brush_radius(sheet_->tools.brush_radius());
+    next->tools.continue_from(sheet_->tools);
   }
   sheet_ = std::move(next);
-}
-
-void Editor::save() {
-  if (editable()) {
-    enqueue({[this] { start_saving(); }});
+  Document& document = sheet_->document;
+  document.choose_class(new_class_);
+  take_note(document.objects());
+  if (stop) {
+    stop_at(*stop);
+  } else if (document.objects().size() == 1 && !document.objects().front()->checked) {
+    document.select(0);
   }
 }
 
-void Editor::save_as() {
-  if (editable() && !disk_.busy() && tasks_.empty()) {
-    sheet_->tools.cancel();
-    typed_path_ = sheet_->files.mask.string();
-    question_ = Question::where_to_save;
+void Editor::stop_at(int place) {
+  review_.move_to(place);
+  Document& document = sheet_->document;
+  document.select(document.index_of(review_.entry(place).id));
+  if (const Instance* object = document.selected()) {
+    viewport_.frame(hull(object->cut->recipe.place(), object->cut->mask->bounds));
   }
 }
 
-void Editor::move_mask_to(const std::filesystem::path& path) {
-  const Files files = Files::of(sheet_->files.image, path);
-  if (files.mask != sheet_->files.mask) {
-    sheet_->files = files;
-    sheet_->would_replace_unread_work = files.are_taken();
+void Editor::take_note(const Instances& objects) {
+  noted_ = objects;
+  review_.note(picture_, objects);
+  for (const auto& object : objects) {
+    if (std::find(classes_.begin(), classes_.end(), object->class_name) == classes_.end()) {
+      classes_.push_back(object->class_name);
+    }
   }
-  for (Files& listed : folder_) {
-    listed = listed.image == files.image ? files : listed;
-  }
-}
-
-void Editor::start_saving() {
-  if (sheet_->would_replace_unread_work) {
-    sheet_->tools.cancel();
-    question_ = Question::replace_unread_work;
-    return;
-  }
-  message_ = {"Saving..."};
-  start_on_disk(
-      [this, files = sheet_->files,
-       step = sheet_->document.step()](const Progress&) -> Worker::Finish {
-        files.protect_image_from(files.mask);
-        files.protect_image_from(files.seeds());
-        save_mask(files.mask, step->solution->result().labels);
-        app::save_seeds(files.seeds(), {step->seeds, step->method});
-        return [this, files, step] {
-          sheet_->document.mark_saved(step);
-          message_ = {"Saved " + files.mask.string()};
-        };
-      },
-      ". Save as (Ctrl+Shift+S) chooses another place.");
-}
-
-void Editor::export_output(const app::OutputKind& kind) {
-  if (editable()) {
-    enqueue({[this, kind] { start_exporting(kind, false); }});
-  }
-}
-
-void Editor::start_exporting(const app::OutputKind& kind, bool may_replace) {
-  export_ = kind;
-  const std::filesystem::path path = export_path();
-  sheet_->files.protect_image_from(path);
-  std::error_code absent;
-  const auto date = std::filesystem::last_write_time(path, absent);
-  const auto own = sheet_->exported.find(path);
-  if (!absent && !may_replace && (own == sheet_->exported.end() || own->second != date)) {
-    sheet_->tools.cancel();
-    question_ = Question::replace_export;
-    return;
-  }
-  message_ = {"Exporting..."};
-  start_on_disk([this, kind, path, files = sheet_->files, image = sheet_->image,
-                 mask = sheet_->document.mask()](const Progress&) -> Worker::Finish {
-    app::write_output(kind, path,
-                      {image, files.image, mask->result(), {Executor::with_threads(0)}});
-    std::error_code ignored;
-    return [this, path, written = std::filesystem::last_write_time(path, ignored)] {
-      sheet_->exported[path] = written;
-      message_ = {"Exported " + path.string()};
-    };
-  });
 }
 
 void Editor::quit() {
-  enqueue({[this] { finished_ = true; }, true});
+  leave([this] { close_collection([this] { finished_ = true; }); });
 }
 
 void Editor::answer(Answer answer) {
-  if (!question_ || (answer == Answer::discard && question_ != Question::save_before_leaving)) {
-    return;
-  }
-  if (question_ == Question::replace_unread_work && answer == Answer::save) {
-    sheet_->would_replace_unread_work = false;
-  } else if (question_ == Question::where_to_save && answer == Answer::save) {
-    move_mask_to(typed_path_);
-  }
-  const bool is_export = question_ == Question::replace_export;
-  question_.reset();
-  if (answer == Answer::cancel) {
-    tasks_.clear();
-  } else if (is_export) {
-    tasks_.push_front({[this] { start_exporting(export_, true); }});
-  } else if (answer == Answer::save) {
-    tasks_.push_front({[this] { start_saving(); }});
-  } else {
-    tasks_.front().may_discard = true;
-  }
+  agenda_.answer(answer);
   run_tasks();
 }
 
+Document* Editor::document_for_command() {
+  if (!editable()) {
+    return nullptr;
+  }
+  sheet_->tools.cancel();
+  return &sheet_->document;
+}
+
+void Editor::finish_object() {
+  Document* document = document_for_command();
+  if (document == nullptr || document->selected() == nullptr) {
+    return;
+  }
+  if (const Cut& cut = *document->selected()->cut; cut.solved && cut.mask->area == 0) {
+    agenda_.tell({"This object has no pixel. Paint on it, or delete it.", true});
+    return;
+  }
+  const bool goes_on = is_reviewing();
+  dismiss_message();
+  document->finish();
+  sheet_->saves_itself = true;
+  if (goes_on) {
+    step_through_review(1);
+  }
+}
+
+void Editor::delete_object() {
+  if (Document* document = document_for_command()) {
+    document->remove();
+  }
+}
+
+void Editor::start_again() {
+  if (Document* document = document_for_command()) {
+    document->start_again();
+  }
+}
+
+void Editor::select(int index) {
+  if (Document* document = document_for_command()) {
+    document->select(index);
+    if (const Instance* object = document->selected();
+        object != nullptr && document->has_object()) {
+      const Cut& cut = *object->cut;
+      viewport_.reveal(cut.mask->area > 0 ? cut.mask->bounds : cut.recipe.place());
+    }
+  }
+}
+
+void Editor::step_through_objects(int direction) {
+  if (const int count = editable() ? count_of(sheet_->document.objects()) : 0; count > 0) {
+    const int now = sheet_->document.selected_index();
+    const int from = now == Document::none && direction < 0 ? 0 : now;
+    select((from + direction + count) % count);
+  }
+}
+
+void Editor::choose_class(std::string name) {
+  if (Document* document = document_for_command()) {
+    new_class_ = name;
+    document->choose_class(name);
+    // The stand-in name would otherwise keep the first key and colour for good.
+    if (classes_ == std::vector<std::string>{app::default_class} && review_.size() <= 1 &&
+        collection_->kind() != Collection::Kind::data_set &&
+        (review_.size() == 0 || document->selected() != nullptr)) {
+      classes_.clear();
+    }
+    if (std::find(classes_.begin(), classes_.end(), name) == classes_.end()) {
+      classes_.push_back(std::move(name));
+    }
+  }
+}
+
+void Editor::name_class() {
+  const Document* document = document_for_command();
+  if (document == nullptr) {
+    return;
+  }
+  const std::string old = document->class_name();
+  agenda_.ask({.kind = Question::Kind::class_name,
+               .text = document->selected() != nullptr
+                           ? "The class of this object, and of new ones:"
+                           : "The class of new objects:",
+               .yes = "Choose",
+               .other = "Rename everywhere",
+               .typed = old,
+               .then = [this, old](Answer answer, const std::string& typed) {
+                 const std::string name(app::trimmed(typed));
+                 require(!name.empty(), "a class needs a name");
+                 answer == Answer::yes ? choose_class(name) : rename_class(old, name);
+               }});
+}
+
+void Editor::choose_method(const std::string& method) {
+  if (Document* document = document_for_command()) {
+    method_ = method;
+    document->choose_method(method);
+  }
+}
+
 void Editor::undo() {
-  if (editable() && sheet_->tools.tool() == Tool::polygon && !sheet_->tools.points().empty()) {
-    sheet_->tools.remove_corner();
-  } else if (editable() && !sheet_->tools.points().empty()) {
-    sheet_->tools.cancel();
-  } else if (editable()) {
+  if (!editable()) {
+    return;
+  }
+  Tools& tools = sheet_->tools;
+  if (tools.points().empty()) {
     sheet_->document.undo();
+  } else if (tools.gesture() == Tool::polygon) {
+    tools.remove_corner();
+  } else {
+    tools.cancel();
   }
 }
 
 void Editor::redo() {
-  if (editable()) {
-    sheet_->tools.cancel();
-    sheet_->document.redo();
-  }
-}
-
-void Editor::clear() {
-  if (editable()) {
-    sheet_->tools.cancel();
-    sheet_->tools.choose(Tool::box);
-    sheet_->document.clear();
-  }
-}
-
-void Editor::choose_method(const std::string& method) {
-  if (editable()) {
-    sheet_->document.choose_method(method);
+  if (Document* document = document_for_command()) {
+    document->redo();
   }
 }
 
 void Editor::update() {
-  disk_.collect();
+  agenda_.collect();
+  opening_ = opening_ && agenda_.uses_disk();
   if (sheet_) {
     sheet_->tools.update();
-    sheet_->document.choose_view(view_, sheet_->tools.label());
+    sheet_->document.choose_view(view_);
     sheet_->document.update();
+    if (!leaving() && sheet_->document.objects() != noted_) {
+      take_note(sheet_->document.objects());
+    }
   }
   run_tasks();
 }
 
-void Editor::enqueue(Task task) {
-  if (task.leaves_sheet && sheet_) {
-    sheet_->tools.cancel();
-  }
-  tasks_.push_back(std::move(task));
-  run_tasks();
-}
+bool Editor::leaving() const { return opening_ || finished_ || agenda_.will_leave_picture(); }
 
-void Editor::run_tasks() {
-  while (!tasks_.empty() && !disk_.busy() && !question_ && !finished_) {
-    const Task& next = tasks_.front();
-    if (next.leaves_sheet && !next.may_discard && sheet_ && sheet_->document.unsaved()) {
-      question_ = Question::save_before_leaving;
-      return;
-    }
-    if (!next.leaves_sheet && !sheet_->document.settled()) {
-      return;  // A mask is written only once it has caught up with its prompt.
-    }
-    const std::function<void()> start = next.start;
-    tasks_.pop_front();
-    try {
-      start();
-    } catch (const std::exception& error) {
-      fail(error.what());
-    }
-  }
-}
-
-void Editor::start_on_disk(Worker::Job job, const std::string& advice) {
-  disk_.start(std::move(job), [this, advice](const std::string& cause) { fail(cause + advice); });
-}
-
-void Editor::fail(const std::string& cause) {
-  message_ = {cause, true};
-  tasks_.clear();
-  opening_ = false;
-}
-
-bool Editor::leaving() const {
-  return opening_ || finished_ || std::any_of(tasks_.begin(), tasks_.end(), [](const Task& task) {
-           return task.leaves_sheet;
-         });
-}
+bool Editor::editable() const { return sheet_ && agenda_.question() == nullptr && !leaving(); }
 
 bool Editor::working() const {
-  return disk_.busy() || (!tasks_.empty() && !question_) || (sheet_ && sheet_->document.working());
+  return agenda_.uses_disk() || (agenda_.next() != nullptr && agenda_.question() == nullptr) ||
+         (sheet_ && sheet_->document.working());
+}
+
+bool Editor::is_reviewing() const {
+  const Instance* object = sheet_ ? sheet_->document.selected() : nullptr;
+  return object != nullptr && review_.is_at(picture_, object->id);
+}
+
+Pixel Editor::colour_of(const std::string& class_name) const {
+  const auto found = std::find(classes_.begin(), classes_.end(), class_name);
+  return class_colour(static_cast<int>(found - classes_.begin()));
+}
+
+Scene Editor::scene() const {
+  const Document& document = sheet_->document;
+  Scene scene{.photo = sheet_->photo, .viewport = viewport_, .view = view_};
+  if (const auto cut = document.shown_cut()) {
+    scene.selected = {cut->mask, colour_of(document.class_name())};
+    scene.marks = shows_marks_ && !shows_cut_out(view_) ? cut : nullptr;
+  }
+  std::map<std::string_view, Pixel> colours;
+  for (const auto& object : document.objects()) {
+    if (object.get() != document.selected()) {
+      const auto [entry, is_new] = colours.try_emplace(object->class_name);
+      entry->second = is_new ? colour_of(object->class_name) : entry->second;
+      scene.others.push_back({object->cut->mask, entry->second});
+    }
+  }
+  scene.layer = document.layer();
+  return scene;
 }
 
 std::string Editor::title() const {
-  if (!sheet_) {
+  if (!collection_) {
     return {};
   }
-  std::string title = sheet_->files.image.filename().string();
-  title += sheet_->document.unsaved() ? "*" : "";
-  if (in_folder() && at(folder_, place_in_folder_).image == sheet_->files.image) {
+  std::string title = collection_->files(picture_).image.filename().string();
+  title += sheet_ && !opening_ && sheet_->document.unsaved() ? "*" : "";
+  if (collection_->kind() != Collection::Kind::photo) {
     title +=
-        " (" + std::to_string(place_in_folder_ + 1) + " of " + std::to_string(folder_.size()) + ")";
+        " (" + std::to_string(picture_ + 1) + " of " + std::to_string(collection_->size()) + ")";
   }
-  return title;
+  return title + (opening_ ? "..." : "");
 }
 
 }  // namespace strokecut::editor

@@ -1,16 +1,11 @@
 #pragma once
 
-// Where the editor keeps its work, and how it reads it back.
+// The names of the editor's files.
 
 #include <filesystem>
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
-
-#include "common/outputs.hpp"
-#include "common/seeds_json.hpp"
-#include "editor/picture.hpp"
-#include "editor/solver.hpp"
 
 namespace strokecut::editor {
 
@@ -23,10 +18,9 @@ struct Files {
   /// The image's extension stays in that name, so that cat.jpg and cat.png do not share a mask.
   static Files of(const std::filesystem::path& image, const std::filesystem::path& output = {});
 
-  [[nodiscard]] std::filesystem::path seeds() const;
-  [[nodiscard]] std::filesystem::path output(const app::OutputKind& kind) const;
-  /// Whether saving would replace a file.
-  [[nodiscard]] bool are_taken() const;
+  /// `cat.jpg.mask.png` gives `cat.jpg` + `ending`, and `out.png` gives `out` + `ending`.
+  [[nodiscard]] std::filesystem::path beside(const std::string& ending) const;
+  [[nodiscard]] std::filesystem::path seeds() const { return beside(".seeds.json"); }
   /// Throws if `target` is the image.
   void protect_image_from(const std::filesystem::path& target) const;
 };
@@ -34,15 +28,10 @@ struct Files {
 /// The folder's images by name, without those that the editor wrote. Throws if there is none.
 std::vector<std::filesystem::path> images_in(const std::filesystem::path& folder);
 
-struct Loaded {
-  Image image;
-  Photo photo;
-  app::SavedSeeds prompt;
-  std::optional<Solution> mask = {};
-  std::string fault = {};  ///< Why saved work is there but was not restored.
-};
+/// When files were last written.
+using Dates = std::map<std::filesystem::path, std::filesystem::file_time_type>;
 
-/// Throws if the image cannot be read.
-Loaded load(const Files& files);
+/// Leaves out the files that are not there.
+Dates dates_of(const std::vector<std::filesystem::path>& files);
 
 }  // namespace strokecut::editor

@@ -26,7 +26,7 @@ void settle(Window& window) {
 /// once, so no preview has done any of the work.
 double time_drag(Window& window, Button button, Position from, Position to) {
   Editor& editor = window.editor();
-  const Size size = editor.sheet()->image.size();
+  const Size size = editor.sheet()->page.image.size();
   const auto on_canvas = [&](Position share) {
     return editor.viewport().to_canvas({share.x * size.width, share.y * size.height});
   };
@@ -46,34 +46,31 @@ double ranked(std::vector<double> values, double share) {
 void measure(const char* path) {
   Window window;
   Editor& editor = window.editor();
-  editor.open(path);
+  editor.open({path});
   settle(window);
   if (editor.sheet() == nullptr) {
     throw std::runtime_error(editor.message().text);
   }
-  editor.clear();
-  settle(window);
+  editor.sheet()->saves_itself = false;
+  editor.select(Document::none);
   const double box = time_drag(window, Button::left, {0.1, 0.1}, {0.9, 0.9});
 
   Random random(1);
   std::vector<double> totals;
   std::vector<double> solves;
-  const Size size = editor.sheet()->image.size();
+  const Size size = editor.sheet()->page.image.size();
   for (int stroke = 0; stroke < 21; ++stroke) {
     // Each contradicts the mask where it begins, and is then undone.
     const Position from{0.15 + 0.65 * random.uniform(), 0.15 + 0.65 * random.uniform()};
-    bool on_object = false;
-    for_each_span(
-        editor.sheet()->document.mask()->spans,
-        {static_cast<int>(from.x * size.width), static_cast<int>(from.y * size.height), 1, 1},
-        [&](const Span&) { on_object = true; });
+    const bool on_object = editor.sheet()->document.selected()->cut->mask->contains(
+        {static_cast<int>(from.x * size.width), static_cast<int>(from.y * size.height)});
     totals.push_back(time_drag(window, on_object ? Button::right : Button::left, from,
                                {from.x + 0.05, from.y + 0.03}));
     solves.push_back(editor.sheet()->document.solve_seconds().value_or(0) * 1000);
     editor.undo();
   }
   std::cout << std::fixed << std::setprecision(1) << to_string(size) << ", "
-            << editor.sheet()->document.step()->method << ": box " << box << " ms; stroke "
+            << editor.sheet()->document.method() << ": box " << box << " ms; stroke "
             << ranked(totals, 0.5) << " ms (median), " << ranked(totals, 1)
             << " ms (worst); solving alone " << ranked(solves, 0.5) << " ms (median)\n";
 }

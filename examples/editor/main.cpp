@@ -7,13 +7,18 @@
 #include "editor/window/window.hpp"
 
 int main(int argc, char** argv) try {
-  std::string image;
+  std::string path;
   std::string output;
+  std::string images;
   std::optional<float> scale;
-  CLI::App app("Draw on a picture and see the cut at once.", "strokecut-editor");
-  app.add_option("IMAGE", image, "An image, or a folder of them")->check(CLI::ExistingPath);
-  app.add_option("-o,--output", output, "The mask's file, or a folder for masks [IMAGE.mask.png]")
-      ->needs("IMAGE");
+  CLI::App app("Cut objects out of pictures, and check a data set's masks.", "strokecut-editor");
+  app.add_option("PATH", path, "A photo, a folder of them, a COCO file or a YOLO set's data.yaml")
+      ->check(CLI::ExistingPath);
+  app.add_option("-o,--output", output, "The mask's file, or a folder for masks [PHOTO.mask.png]")
+      ->needs("PATH");
+  app.add_option("--images", images, "The folder of a COCO file's pictures [the file's own]")
+      ->check(CLI::ExistingDirectory)
+      ->needs("PATH");
   app.add_option("--scale", scale, "The size of text and controls [from the screen]")
       ->check(CLI::Range(0.5, 4.0));
   try {
@@ -26,8 +31,8 @@ int main(int argc, char** argv) try {
   }
 
   strokecut::editor::Window window(scale);
-  if (!image.empty()) {
-    window.editor().open(image, output);
+  if (!path.empty()) {
+    window.editor().open({path, output, images});
   }
   while (!window.editor().finished()) {
     window.step();

@@ -9,31 +9,47 @@
 #include <vector>
 
 #include "common/methods.hpp"
+#include "common/recipe.hpp"
+#include "editor/photo.hpp"
 #include "editor/regions.hpp"
 
 namespace strokecut::editor {
 
-/// A Result with its mask as spans. It costs what the outline does, so a long history of a huge
-/// photo is small, and the window's thread never touches a full-size plane.
+/// One object's Result, with its mask as spans. It costs what the outline does, so a long history
+/// of a huge photo is small, and the window's thread never touches a full-size plane.
 struct Solution {
-  Size size;
-  Spans spans;  ///< All but the background.
-  std::vector<Label> ids = {background};
-  std::shared_ptr<const Provenance> provenance = {};
-  float predicted_iou = 1;
+  explicit Solution(Size image, app::SharedSpans pixels = std::make_shared<const Spans>(),
+                    std::optional<float> prediction = {});
+  explicit Solution(const Result& result);
 
-  static Solution of(const Result& result);
   [[nodiscard]] Result result() const;
-  [[nodiscard]] bool is_certain() const { return !provenance || provenance->probabilities.empty(); }
-  /// Nothing has been cut out, nor even been tried.
-  [[nodiscard]] bool is_blank() const { return spans.empty() && !provenance; }
+  [[nodiscard]] bool contains(Point pixel) const;
+
+  Size size;
+  app::SharedSpans spans;
+  Rect bounds;
+  std::ptrdiff_t area;
+  std::optional<float> predicted_iou;
+  std::shared_ptr<const Provenance> provenance;  ///< Null if the mask came from elsewhere.
 };
 
-enum class View { overlay, outline, cut_out, probability, superpixels, forest };
+using SharedSolution = std::shared_ptr<const Solution>;
 
-/// What a view shows besides the photo and the mask.
+/// The pixels that are in any of the masks. One mask alone keeps its probabilities.
+Solution union_of(const std::vector<SharedSolution>& masks, Size size);
+
+enum class View { overlay, outline, on_light, on_dark, probability, superpixels, forest };
+
+constexpr bool shows_cut_out(View view) { return view == View::on_light || view == View::on_dark; }
+
+inline constexpr Rgb8 light_ground = {255, 255, 255};
+inline constexpr Rgb8 dark_ground = {0, 0, 0};
+
+/// What a view shows besides the photo and the masks.
 struct Layer {
-  std::optional<Image> image = {};  ///< In 8 bits: the cut-out, or a label's probability.
+  std::optional<Photo> on_light = {};  ///< The cut-out, with its matte.
+  std::optional<Photo> on_dark = {};
+  std::optional<Image> probability = {};
   std::optional<Regions> regions = {};
   std::string remark = {};
 };
@@ -43,16 +59,18 @@ class Solver {
  public:
   explicit Solver(Image image) : image_(std::move(image)) {}
 
-  /// Corrects `previous`, or starts afresh if it is null.
-  Solution solve(const std::string& method, const Seeds& seeds, const Solution* previous,
-                 const Progress& progress);
+  /// `previous` is what the recipe gives without its last mark. If it is null, all is solved.
+  Solution solve(const app::Recipe& recipe, const Solution* previous, const Progress& progress);
+  /// Many objects side by side. Their masks come without probabilities.
+  [[nodiscard]] std::vector<SharedSolution> solve_all(const std::string& method,
+                                                      const std::vector<Seeds>& prompts,
+                                                      const Progress& progress) const;
 
   [[nodiscard]] Layer cut_out(const Solution& solution, const Progress& progress) const;
-  [[nodiscard]] Layer probability(const Solution& solution, Label label,
-                                  const Progress& progress) const;
+  [[nodiscard]] Layer probability(const Solution& solution, const Progress& progress) const;
   /// The method's superpixels or forest; NC-Cut's if the method has none.
-  Layer regions(const std::string& method, const Seeds& seeds, const Solution& solution,
-                bool with_forest, const Progress& progress);
+  Layer regions(const app::Recipe& recipe, const Solution& solution, bool with_forest,
+                const Progress& progress);
 
  private:
   AnySegmenter& segmenter(const std::string& method);

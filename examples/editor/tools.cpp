@@ -12,16 +12,22 @@ constexpr double slip = 6;
 
 }  // namespace
 
-Tools::Tools(Document& document, Viewport& viewport)
-    : document_(document),
-      viewport_(viewport),
-      tool_(document.step()->names_an_object() ? Tool::brush : Tool::box) {}
-
-double Tools::distance_to(Point pixel) const {
-  return distance(pointer_, viewport_.to_canvas(Position::centre_of(pixel))) / viewport_.scale();
+Tool Tools::tool() const {
+  if (!document_.has_object()) {
+    return tool_between_objects_;
+  }
+  return object_ == document_.selected()->id ? tool_for_object_ : Tool::brush;
 }
 
-void Tools::press(Button button, Position where) {
+double Tools::distance_to(Position on_canvas) const {
+  return distance(pointer_, on_canvas) / viewport_.scale();
+}
+
+double Tools::distance_to(Point pixel) const {
+  return distance_to(viewport_.to_canvas(Position::centre_of(pixel)));
+}
+
+void Tools::press(Button button, Position where, Modifiers modifiers) {
   move(where);
   if (held_) {
     return;
@@ -29,23 +35,41 @@ void Tools::press(Button button, Position where) {
   const Point pixel = viewport_.pixel_at(where);
   if (button == Button::middle) {
     held_ = button;
-  } else if (paints()) {
-    held_ = button;
-    stroke_.label = button == Button::left ? label_ : background;
-    if (tool_ == Tool::eraser) {
-      stroke_.label.reset();
-    }
-    stroke_.radius = std::round(10 * brush_radius_ * viewport_.scale() / viewport_.zoom()) / 10;
-    points_ = {pixel};
-    preview_due_ = true;
-  } else if (tool_ == Tool::polygon && points_.size() >= 3 &&
+  } else if (points_.empty() && modifiers.control) {
+    document_.select(document_.index_at(pixel));
+  } else if (points_.empty()) {
+    modifiers_ = modifiers;
+    begin(button, pixel);
+  } else if (points_.size() >= 3 &&
              (button == Button::right || distance_to(points_.front()) < 2 * slip ||
               distance_to(points_.back()) < slip)) {
     commit();
   } else if (button == Button::left) {
     held_ = button;
-    points_.insert(points_.end(), tool_ == Tool::box ? 2 : 1, pixel);
+    points_.push_back(pixel);
   }
+}
+
+void Tools::begin(Button button, Point pixel) {
+  gesture_ = tool();
+  if (button == Button::right && gesture_ != Tool::eraser) {
+    gesture_ = Tool::brush;
+  } else if (modifiers_.shift && gesture_ != Tool::polygon) {
+    gesture_ = Tool::box;
+  }
+  if (!document_.has_object() && (button == Button::right || gesture_ == Tool::eraser)) {
+    return;
+  }
+  held_ = button;
+  pressed_at_ = pointer_;
+  is_click_ = true;
+  points_.assign(gesture_ == Tool::box ? 2 : 1, pixel);
+  stroke_.label = button == Button::left ? foreground : background;
+  if (gesture_ == Tool::eraser) {
+    stroke_.label.reset();
+  }
+  stroke_.radius = std::round(10 * brush_radius_ * viewport_.scale() / viewport_.zoom()) / 10;
+  preview_due_ = paints();
 }
 
 void Tools::move(Position where) {
@@ -54,13 +78,18 @@ void Tools::move(Position where) {
     viewport_.pan({where.x - before.x, where.y - before.y});
     return;
   }
-  const Point pixel = viewport_.pixel_at(where);
-  if (!held_ || pixel == points_.back()) {
+  if (!held_ || (is_click_ && distance_to(pressed_at_) < (paints() ? slip / 2 : slip))) {
     return;
   }
-  if (tool_ == Tool::box) {
+  is_click_ = false;
+  preview_due_ = paints();
+  const Point pixel = viewport_.pixel_at(where);
+  if (pixel == points_.back()) {
+    return;
+  }
+  if (gesture_ == Tool::box) {
     points_.back() = pixel;
-  } else if (tool_ == Tool::polygon) {
+  } else if (gesture_ == Tool::polygon) {
     if (distance_to(points_.back()) > 2 * slip) {  // Dragging draws a lasso.
       points_.push_back(pixel);
     }
@@ -72,7 +101,6 @@ void Tools::move(Position where) {
       points_.pop_back();
     }
     points_.push_back(pixel);
-    preview_due_ = true;
   }
 }
 
@@ -84,30 +112,37 @@ void Tools::release(Button button) {
   if (button == Button::middle) {
     return;
   }
-  if (tool_ == Tool::box &&
-      (points_.front() == points_.back() || distance_to(points_.front()) < slip)) {
+  const bool may_select = gesture_ == Tool::box && is_click_ && !modifiers_.shift;
+  if (const int clicked = may_select ? document_.index_at(points_.front()) : Document::none;
+      clicked != Document::none && (document_.selected() == nullptr || document_.has_object())) {
     cancel();
-  } else if (tool_ != Tool::polygon ||
+    object_.reset();
+    document_.select(clicked);
+  } else if (gesture_ != Tool::polygon ||
              (points_.size() > 3 && distance_to(points_.front()) < 4 * slip)) {
     commit();
   }
 }
 
 void Tools::update() {
+  if (document_.selected() == nullptr) {
+    object_.reset();
+  }
   if (std::exchange(preview_due_, false)) {
-    if (auto seeds = drawn_seeds()) {
+    if (auto seeds = with_gesture(document_.seeds())) {
       document_.preview(std::move(*seeds));
     }
   }
 }
 
-std::optional<Seeds> Tools::drawn_seeds() const {
-  Seeds seeds = document_.step()->seeds;
+std::optional<Seeds> Tools::with_gesture(Seeds seeds) const {
   try {
-    if (tool_ == Tool::box) {
-      seeds.set_region(box_between(points_.front(), points_.back()));
-    } else if (tool_ == Tool::polygon) {
+    if (gesture_ == Tool::polygon) {
       seeds.set_region(points_);
+    } else if (is_click_ && stroke_.label) {
+      seeds.add_click(*stroke_.label, points_.front());
+    } else if (gesture_ == Tool::box) {
+      seeds.set_region(box_between(points_.front(), points_.back()));
     } else {
       seeds.add(Stroke{stroke_.label, points_, stroke_.radius});
     }
@@ -118,9 +153,11 @@ std::optional<Seeds> Tools::drawn_seeds() const {
 }
 
 void Tools::commit() {
-  if (auto seeds = drawn_seeds()) {
-    document_.edit(std::move(*seeds));
-    tool_ = paints() ? tool_ : Tool::brush;
+  const bool begins_another = !paints() && !modifiers_.shift && document_.has_object();
+  Seeds earlier = document_.seeds();
+  if (auto seeds = with_gesture(begins_another ? Seeds(earlier.size()) : std::move(earlier))) {
+    begins_another ? document_.add(std::move(*seeds)) : document_.edit(std::move(*seeds));
+    object_ = paints() ? object_ : std::nullopt;
   }
   points_.clear();
   preview_due_ = false;
@@ -128,13 +165,13 @@ void Tools::commit() {
 }
 
 void Tools::close_polygon() {
-  if (tool_ == Tool::polygon && points_.size() >= 3) {
+  if (gesture_ == Tool::polygon && points_.size() >= 3) {
     commit();
   }
 }
 
 void Tools::remove_corner() {
-  if (tool_ == Tool::polygon && !held_ && !points_.empty()) {
+  if (gesture_ == Tool::polygon && !held_ && !points_.empty()) {
     points_.pop_back();
   }
 }
@@ -149,42 +186,25 @@ void Tools::cancel() {
 }
 
 void Tools::choose(Tool tool) {
-  if (tool != tool_) {
-    cancel();
-    tool_ = tool;
+  if (tool == this->tool()) {
+    return;
   }
-}
-
-void Tools::choose_label(Label label) {
-  choose(Tool::brush);
-  label_ = label;
+  cancel();
+  if (document_.has_object()) {
+    object_ = document_.selected()->id;
+    tool_for_object_ = tool;
+  } else if (tool != Tool::eraser) {
+    tool_between_objects_ = tool;
+  }
 }
 
 void Tools::set_brush_radius(double radius) {
   brush_radius_ = std::clamp(radius, least_brush, most_brush);
 }
 
-const char* Tools::hint() const {
-  if (tool_ == Tool::box) {
-    return "Drag a box round the object.";
-  }
-  if (tool_ == Tool::polygon) {
-    return points_.size() < 3 ? "Click corners round the object, or drag a lasso."
-                              : "Click the first corner, or press Enter, to close the polygon.";
-  }
-  if (tool_ == Tool::eraser) {
-    return "Drag over strokes to take them off.";
-  }
-  if (!document_.step()->names_an_object()) {
-    return "Paint on the object with the left button, or press R and drag a box round it.";
-  }
-  if (document_.settled() && document_.mask()->spans.empty()) {
-    return "No object was found here. Paint on it with the left button.";
-  }
-  return label_ == foreground
-             ? "Correct it: the left button paints object, the right background. Ctrl+S saves."
-             : "The left button paints the chosen label, the right background. Give every label a "
-               "stroke.";
+void Tools::continue_from(const Tools& other) {
+  tool_between_objects_ = other.tool_between_objects_;
+  brush_radius_ = other.brush_radius_;
 }
 
 }  // namespace strokecut::editor

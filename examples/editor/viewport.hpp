@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "strokecut/core/geometry.hpp"
 
@@ -29,26 +30,48 @@ class Viewport {
     fit();
   }
 
-  /// An image that was fitted stays so.
+  /// What was framed stays so.
   void resize(Size canvas, double scale = 1) {
     scale_ = scale;
     canvas_ = {larger(canvas.width, 1), larger(canvas.height, 1)};
-    if (fitted_) {
-      fit();
+    if (framed_) {
+      frame(*framed_);
     }
   }
 
-  void fit() {
-    zoom_ = fitting_zoom();
-    corner_ = {(canvas_.width - image_.width * zoom_) / 2,
-               (canvas_.height - image_.height * zoom_) / 2};
-    fitted_ = true;
+  void fit() { frame(Rect::of(image_)); }
+
+  /// Shows a part of the image with its surroundings, and as little as can be beyond the image.
+  void frame(Rect part) {
+    constexpr double closest = 10;
+    const double whole = zoom_to_fill(image_, fitting_share);
+    zoom_ = larger(whole, smaller(zoom_to_fill(part.size(), 0.5), closest * scale_));
+    const auto corner = [&](int start, int length, int image, int canvas) {
+      const double margin = canvas * (1 - fitting_share) / 2;
+      const double spare = canvas - image * zoom_;
+      return spare >= 2 * margin ? spare / 2
+                                 : std::clamp(canvas / 2.0 - (start + length / 2.0) * zoom_,
+                                              spare - margin, margin);
+    };
+    corner_ = {corner(part.x, part.width, image_.width, canvas_.width),
+               corner(part.y, part.height, image_.height, canvas_.height)};
+    framed_ = part;
+  }
+
+  /// Frames a part of the image, unless it is all in sight and large enough to judge.
+  void reveal(Rect part) {
+    const Rect shown = canvas_pixels(part);
+    const bool is_cut =
+        shown.width < part.width * zoom_ - 1 || shown.height < part.height * zoom_ - 1;
+    if (is_cut || larger(shown.width, shown.height) < 24 * scale_) {
+      frame(part);
+    }
   }
 
   /// What is at `pivot` stays there.
   void zoom_by(double factor, Position pivot) {
     const Position fixed = to_image(pivot);
-    zoom_ = std::clamp(zoom_ * factor, smaller(fitting_zoom() / 2, 1.0), most_zoom);
+    zoom_ = std::clamp(zoom_ * factor, smaller(zoom_to_fill(image_, 0.5), 1.0), most_zoom);
     corner_ = {pivot.x - fixed.x * zoom_, pivot.y - fixed.y * zoom_};
     pan({});
   }
@@ -61,7 +84,7 @@ class Viewport {
     };
     corner_ = {kept(corner_.x + step.x, image_.width, canvas_.width),
                kept(corner_.y + step.y, image_.height, canvas_.height)};
-    fitted_ = false;
+    framed_.reset();
   }
 
   [[nodiscard]] Size canvas() const { return canvas_; }
@@ -98,11 +121,13 @@ class Viewport {
   friend bool operator==(const Viewport&, const Viewport&) = default;
 
  private:
-  /// With some room all round, so that a box can begin outside the image.
-  [[nodiscard]] double fitting_zoom() const {
-    constexpr double share = 0.94;
-    return smaller(most_zoom, share * smaller(1.0 * canvas_.width / image_.width,
-                                              1.0 * canvas_.height / image_.height));
+  /// Leaves some room all round, so that a box can begin outside the image.
+  static constexpr double fitting_share = 0.94;
+
+  /// At which something of that size takes a `share` of the canvas's width or height.
+  [[nodiscard]] double zoom_to_fill(Size size, double share) const {
+    return smaller(most_zoom, share * smaller(1.0 * canvas_.width / larger(size.width, 1),
+                                              1.0 * canvas_.height / larger(size.height, 1)));
   }
 
   Size image_{1, 1};
@@ -110,7 +135,7 @@ class Viewport {
   Position corner_;
   double scale_ = 1;
   double zoom_ = 1;
-  bool fitted_ = true;
+  std::optional<Rect> framed_;  ///< None once the user has zoomed or panned.
 };
 
 }  // namespace strokecut::editor

@@ -36,7 +36,8 @@ TEST_CASE("a prompt that 0.1 saved has the same marks") {
   expected.add_stroke(foreground, {{26, 24}, {34, 24}}, 1.5);
   expected.erase({{30, 24}}, 2);
   const Upgraded here;
-  const app::SavedSeeds saved = app::load_seeds(here / "disc.seeds.json", {64, 48});
+  const app::Recipe saved =
+      app::load_seeds(here / "disc.seeds.json", Size{64, 48}).objects.at(0).recipe;
   CHECK(saved.seeds == expected);
   CHECK(saved.method == "nccut");
   here.succeed("segment disc.png --seeds disc.seeds.json -o mask.png");

@@ -81,7 +81,7 @@ TEST_CASE("segment takes every kind of prompt") {
              }));
   Seeds seeds(Workplace::size);
   seeds.set_region(Rect{6, 14, 44, 44});
-  app::save_seeds(here / "seeds.json", {seeds, ""});
+  app::save_seeds(here / "seeds.json", {seeds.size(), {{{seeds}}}});
 
   const std::string prompt =
       GENERATE("--polygon 6,14,50,14,50,58,6,58", "--trimap trimap.png", "--scribbles painted.png",

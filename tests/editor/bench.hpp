@@ -37,7 +37,7 @@ class Bench {
   }
 
   void open(const std::string& name, const std::string& output = {}) {
-    editor.open(scratch / name, output.empty() ? std::filesystem::path() : scratch / output);
+    editor.open({scratch / name, output.empty() ? std::filesystem::path() : scratch / output});
     settle();
   }
 
@@ -51,20 +51,49 @@ class Bench {
   }
 
   /// Does not wait for the mask.
-  void drag(Point from, Point to, Button button = Button::left) {
-    tools().press(button, on_canvas(from));
+  void drag(Point from, Point to, Button button = Button::left, Modifiers modifiers = {}) {
+    tools().press(button, on_canvas(from), modifiers);
     tools().move(on_canvas(to));
     tools().release(button);
   }
+  void click(Point pixel, Button button = Button::left) { drag(pixel, pixel, button); }
   void box_both() { drag({12, 12}, {145, 88}); }
+  void box_large() { drag({18, 18}, {82, 82}); }
+  void box_small() { drag({94, 29}, {136, 71}); }
   void strike_out_small() { drag(small - Point{8, 0}, small + Point{8, 0}, Button::right); }
 
-  /// The mask on screen, once it is ready.
-  LabelMap mask() {
+  void finish_object() {
+    editor.finish_object();
     settle();
-    return document().mask()->result().labels;
   }
 
+  /// Types the text into the question that is open, and answers it.
+  void reply(const std::string& typed, Answer answer = Answer::yes) {
+    settle();
+    REQUIRE(editor.question() != nullptr);
+    editor.question()->typed = typed;
+    editor.answer(answer);
+    settle();
+  }
+
+  bool asks(Question::Kind kind) {
+    settle();
+    return editor.question() != nullptr && editor.question()->kind == kind;
+  }
+
+  /// The selected object's mask, or else all objects', once it is ready.
+  LabelMap mask() {
+    settle();
+    return union_of(document().subject(), editor.sheet()->photo.size()).result().labels;
+  }
+
+  LabelMap mask_of(int index) {
+    settle();
+    return object(index).cut->mask->result().labels;
+  }
+
+  const Instance& object(int index) { return *document().objects().at(std::size_t(index)); }
+  int count() { return count_of(document().objects()); }
   Tools& tools() { return editor.sheet()->tools; }
   Document& document() { return editor.sheet()->document; }
 

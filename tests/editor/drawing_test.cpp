@@ -1,6 +1,8 @@
 #include <future>
 
 #include "editor/bench.hpp"
+#include "strokecut/objects.hpp"
+#include "strokecut/output/matte.hpp"
 
 namespace strokecut::editor {
 namespace {
@@ -10,12 +12,12 @@ using test::overlap;
 
 TEST_CASE_METHOD(Bench, "a box gives a mask and the brush; a stroke corrects it") {
   CHECK(tools().tool() == Tool::box);
-  drag({30, 30}, {30, 30});
+  click(large, Button::right);
   drag({-9, -9}, {-2, 50});
   CHECK_FALSE(document().can_undo());
 
   drag({145, 88}, {12, 12});
-  CHECK(document().step()->seeds.region()->box == Rect{12, 12, 134, 77});
+  CHECK(document().seeds().region()->box == Rect{12, 12, 134, 77});
   CHECK(tools().tool() == Tool::brush);
   CHECK(overlap(mask(), on_disc) > 0.95);
   CHECK(document().solve_seconds());
@@ -46,7 +48,7 @@ TEST_CASE_METHOD(Bench, "undo and redo bring back the exact masks, however fast 
   editor.redo();
   CHECK(mask() == masks[1]);
 
-  editor.clear();
+  editor.delete_object();
   CHECK_FALSE(document().can_redo());
   for (int number = 0; number < 3; ++number) {
     edit(number);
@@ -73,17 +75,17 @@ TEST_CASE_METHOD(Bench, "the mask follows a stroke, from the result before it be
 }
 
 TEST_CASE_METHOD(Bench, "the history drops its oldest steps") {
-  tools().choose(Tool::brush);
+  box_large();
   for (int i = 0; i < Document::most_steps + 5; ++i) {
-    drag({i % 50 * 3, i / 50 * 9}, {i % 50 * 3, i / 50 * 9}, Button::right);
-    settle();
+    click({100 + i % 50, i / 50 * 9}, Button::right);
   }
+  CHECK(overlap(mask(), test::disc(large, 26)) > 0.9);
   int undone = 0;
   for (; document().can_undo(); ++undone) {
     editor.undo();
   }
   CHECK(undone == Document::most_steps);
-  CHECK(document().step()->seeds.marks().size() == 5);
+  CHECK(document().seeds().marks().size() == 5);
 }
 
 TEST_CASE_METHOD(Bench, "a polygon is clicked, taken back a corner, and closed at its start") {
@@ -95,28 +97,98 @@ TEST_CASE_METHOD(Bench, "a polygon is clicked, taken back a corner, and closed a
   drag({5, 50}, {5, 50});
   editor.undo();
   drag(corners[0], corners[0]);
-  CHECK(document().step()->seeds.region()->polygon == corners);
+  CHECK(document().seeds().region()->polygon == corners);
   CHECK(overlap(mask(), test::disc(large, 26)) > 0.95);
   CHECK(tools().tool() == Tool::brush);
 }
 
-TEST_CASE_METHOD(Bench, "another method keeps the strokes, and one that refuses keeps the mask") {
+TEST_CASE_METHOD(Bench, "another method keeps the strokes") {
   box_both();
   strike_out_small();
-  const Seeds seeds = document().step()->seeds;
+  const Seeds seeds = document().seeds();
   editor.choose_method("grabcut");
-  CHECK(document().step()->seeds == seeds);
-  CHECK(mask() == app::make_segmenter({"grabcut"}, editor.sheet()->image).run(seeds).labels);
+  CHECK(document().seeds() == seeds);
+  CHECK(mask() == app::make_segmenter({"grabcut"}, editor.sheet()->page.image).run(seeds).labels);
+}
 
-  drag(large, large);
-  const LabelMap two_labels = mask();
-  tools().choose_label(label_on_key(2));
-  drag(small - Point{0, 9}, small + Point{0, 9});
-  CHECK(mask() == two_labels);
-  CHECK(mentions(document().step()->failure, "Diffusion"));
+TEST_CASE_METHOD(Bench, "boxes and clicks give the library's masks for such neighbours") {
+  const bool by_click = GENERATE(false, true);
+  by_click ? click(large) : box_large();
+  editor.finish_object();
+  if (by_click) {
+    tools().choose(Tool::brush);
+  }
+  by_click ? click(small) : box_small();
+
+  std::vector<Seeds> prompts(2, Seeds(size));
+  if (by_click) {
+    prompts[0].add_click(foreground, large);
+    prompts[1].add_click(foreground, small);
+  } else {
+    prompts[0].set_region(Rect{18, 18, 65, 65});
+    prompts[1].set_region(Rect{94, 29, 43, 43});
+  }
+  const Image& image = editor.sheet()->page.image;
+  CHECK(mask_of(0) == AnySegmenter("fusion", image).run(prompts[0]).labels);
+  CHECK(spans_of(mask_of(1), background) == segment_objects(image, prompts)[1].spans());
+  CHECK(document().seeds().neighbours().touching(Rect::of(size)) ==
+        std::vector{prompts[0].bounds()});
+}
+
+TEST_CASE_METHOD(Bench, "an object stays as it is, whatever is done to the others") {
+  box_large();
+  const LabelMap first = mask();
+  if (GENERATE(true, false)) {
+    finish_object();
+    CHECK(tools().tool() == Tool::box);
+  } else {
+    tools().choose(Tool::box);
+  }
+  box_small();
+  REQUIRE(count() == 2);
+  CHECK(overlap(mask(), test::disc(small, 16)) > 0.85);
+  drag(large - Point{9, 0}, large + Point{9, 0}, Button::right);
+  drag(large, large + Point{0, 9});
+  editor.choose_class("plum");
   editor.choose_method("diffusion");
-  CHECK(mask()(small.x, small.y) == 2);
-  CHECK(mask()(large.x, large.y) == foreground);
+  CHECK(mask_of(0) == first);
+  CHECK(object(0).class_name == "object");
+  CHECK(object(1).class_name == "plum");
+
+  const LabelMap second = mask();
+  editor.delete_object();
+  CHECK(count() == 1);
+  editor.undo();
+  CHECK(mask() == second);
+  CHECK(mask_of(0) == first);
+}
+
+TEST_CASE_METHOD(Bench, "a click selects the smallest object there, and Shift redraws its box") {
+  box_small();
+  finish_object();
+  box_both();
+  drag(small - Point{8, 0}, small + Point{8, 0});
+  drag(large - Point{8, 0}, large + Point{8, 0});
+  finish_object();
+  click(small);
+  CHECK(document().selected_index() == 0);
+  CHECK(object(0).checked);
+  drag(large, large, Button::left, {.control = true});
+  CHECK(document().selected_index() == 1);
+
+  editor.step_through_objects(1);
+  drag({18, 18}, {82, 82}, Button::left, {.shift = true});
+  CHECK(count() == 2);
+  CHECK(overlap(mask_of(0), test::disc(large, 26)) > 0.9);
+  CHECK_FALSE(object(0).checked);
+
+  editor.start_again();
+  settle();
+  editor.finish_object();
+  CHECK(mentions(editor.message().text, "no pixel"));
+  box_small();
+  CHECK(count() == 2);
+  CHECK(overlap(mask_of(0), test::disc(small, 16)) > 0.85);
 }
 
 TEST_CASE_METHOD(Bench, "zoom and pan keep strokes on the pixels under the pointer") {
@@ -131,9 +203,10 @@ TEST_CASE_METHOD(Bench, "zoom and pan keep strokes on the pixels under the point
   tools().choose(Tool::brush);
   tools().set_brush_radius(20);
   tools().press(Button::left, {pivot.x + 40 + 20, pivot.y - 30});
+  tools().move({pivot.x + 40 + 50, pivot.y - 30});
   tools().release(Button::left);
-  CHECK(std::get<Stroke>(*document().step()->seeds.marks().at(0)) ==
-        Stroke{foreground, {{35, 71}}, 2 * density});
+  CHECK(std::get<Stroke>(*document().seeds().marks().at(0)) ==
+        Stroke{foreground, {{35, 71}, {38, 71}}, 2 * density});
 }
 
 TEST_CASE_METHOD(Bench, "each view paints its own picture, with the mask where the pointer is") {
@@ -141,12 +214,11 @@ TEST_CASE_METHOD(Bench, "each view paints its own picture, with the mask where t
   box_both();
   Painter painter;
   std::vector<Plane<Pixel>> pictures;
-  for (const View view : {View::overlay, View::outline, View::cut_out, View::probability,
-                          View::superpixels, View::forest}) {
+  for (const View view : {View::overlay, View::outline, View::on_light, View::on_dark,
+                          View::probability, View::superpixels, View::forest}) {
     editor.choose_view(view);
     settle();
-    const Scene scene{editor.sheet()->photo, editor.viewport(),  view,
-                      document().mask(),     document().layer(), document().step()};
+    const Scene scene = editor.scene();
     CHECK(painter.paint(scene));
     CHECK_FALSE(painter.paint(scene));
     CHECK(std::count(pictures.begin(), pictures.end(), painter.picture()) == 0);
@@ -162,6 +234,32 @@ TEST_CASE_METHOD(Bench, "each view paints its own picture, with the mask where t
   for (int x = 0; x < size.width; ++x) {
     CHECK(veiled({x, 45}) == (labels(x, 45) == background));
   }
+}
+
+TEST_CASE_METHOD(Bench, "the cut-out views show the library's matte") {
+  const Image soft = test::paint(size, [](int x, int y) {
+    const double share = std::clamp((28 - std::hypot(x - large.x, y - large.y)) / 4, 0.0, 1.0);
+    return test::Rgb{50 + static_cast<int>(175 * share), 80, 120 - static_cast<int>(80 * share)};
+  });
+  save_image(scratch / "soft.png", soft);
+  open("soft.png");
+  box_large();
+  const Image cut = cut_out(soft, mask());
+  const bool on_dark = GENERATE(false, true);
+  editor.choose_view(on_dark ? View::on_dark : View::on_light);
+  settle();
+  Painter painter;
+  painter.paint(editor.scene());
+  int soft_pixels = 0;
+  for (int x = 0; x < size.width; ++x) {
+    const auto [red, green, blue, alpha] = cut.rgba(x, large.y);
+    const Position place = on_canvas({x, large.y});
+    const Pixel shown = painter.picture()(static_cast<int>(place.x), static_cast<int>(place.y));
+    const float expected = 255 * (alpha * red + (1 - alpha) * (on_dark ? 0.0F : 1.0F));
+    CHECK(std::abs(static_cast<float>(shown >> 16U) - expected) < 2);
+    soft_pixels += alpha > 0.1F && alpha < 0.9F ? 1 : 0;
+  }
+  CHECK(soft_pixels > 0);
 }
 
 TEST_CASE("a newer job cancels the older, and only its result is collected") {

@@ -67,9 +67,14 @@ class Process {
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
       }
     }
-    if (!ended()) {
+    kill_at_once();
+  }
+
+  void kill_at_once() {
+    if (int status = 0; !ended()) {
       kill(id_, SIGKILL);
-      waitpid(id_, nullptr, 0);
+      waitpid(id_, &status, 0);
+      status_ = status;
     }
   }
 
@@ -126,13 +131,13 @@ class Desktop {
     return pixels;
   }
 
-  /// The rectangle round the pixels of exactly this colour.
-  [[nodiscard]] Rect find(Rgb colour) const {
+  /// The rectangle round the pixels of exactly this colour, in a part of the screen.
+  [[nodiscard]] Rect find(Rgb colour, Rect part = Rect::of(size)) const {
     const auto wanted = static_cast<std::uint32_t>(colour[0] << 16 | colour[1] << 8 | colour[2]);
     const Plane<std::uint32_t> pixels = screen();
     Rect bounds;
-    for (int y = 0; y < size.height; ++y) {
-      for (int x = 0; x < size.width; ++x) {
+    for (int y = part.y; y < part.bottom(); ++y) {
+      for (int x = part.x; x < part.right(); ++x) {
         bounds = pixels(x, y) == wanted ? hull(bounds, {x, y, 1, 1}) : bounds;
       }
     }

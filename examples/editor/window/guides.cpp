@@ -1,6 +1,7 @@
 #include "editor/window/guides.hpp"
 
 #include <cmath>
+#include <string>
 #include <vector>
 
 namespace strokecut::editor {
@@ -74,10 +75,47 @@ void draw_region(const Region& region, const Pen& pen) {
   }
 }
 
+/// A click marks one pixel, which would not be seen.
+void draw_clicks(const Seeds& seeds, const Pen& pen, const Surface& surface) {
+  for (const auto& mark : seeds.marks()) {
+    const auto* stroke = std::get_if<Stroke>(mark.get());
+    if (stroke == nullptr || !stroke->label || stroke->radius > 0 || stroke->points.size() > 1) {
+      continue;
+    }
+    const Point pixel = stroke->points.front();
+    for_each_span(seeds.marked(), {pixel.x, pixel.y, 1, 1}, [&](const Span& span) {
+      const ImVec2 centre = pen.in_image(Position::centre_of(pixel));
+      surface.list.AddCircleFilled(centre, 5 * surface.scale,
+                                   opaque(pixel_of(label_colour(span.label))));
+      surface.list.AddCircle(centre, 5 * surface.scale, bright, 0, surface.scale);
+    });
+  }
+}
+
+/// Names the object that a click would select.
+void draw_tag(Editor& editor, const Pen& pen, const Surface& surface) {
+  const Sheet& sheet = *editor.sheet();
+  const int index = sheet.document.index_at(editor.viewport().pixel_at(sheet.tools.pointer()));
+  if (index == Document::none) {
+    return;
+  }
+  const std::string& name = at(sheet.document.objects(), index)->class_name;
+  const std::string text = std::to_string(index + 1) + "  " + name;
+  const ImVec2 pointer = pen.on_canvas(sheet.tools.pointer());
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+  const float pad = em(0.25F);
+  const ImVec2 from{std::floor(smaller(pointer.x + em(1), surface.canvas.to.x - size.x - pad)),
+                    std::floor(larger(pointer.y - em(1.6F), surface.canvas.from.y + pad))};
+  surface.list.AddRectFilled({from.x - pad, from.y - pad / 2},
+                             {from.x + size.x + pad, from.y + size.y + pad / 2},
+                             opaque(editor.colour_of(name)), pad);
+  surface.list.AddText(from, IM_COL32_BLACK, text.c_str());
+}
+
 void draw_gesture(const Tools& tools, const Pen& pen, const Surface& surface) {
-  if (tools.tool() == Tool::box) {
+  if (tools.gesture() == Tool::box) {
     pen.box(box_between(tools.points().front(), tools.points().back()));
-  } else if (tools.tool() == Tool::polygon) {
+  } else if (tools.gesture() == Tool::polygon) {
     std::vector<ImVec2> corners = pen.centres(tools.points());
     corners.push_back(pen.on_canvas(tools.pointer()));
     pen.line(corners);
@@ -105,15 +143,21 @@ void draw_guides(Editor& editor, const Surface& surface, bool pointing) {
   if (const auto layer = sheet.document.layer(); layer && layer->regions) {
     draw_forest(layer->regions->forest, pen, surface);
   }
-  const auto step = sheet.document.step();
-  if (editor.shows_marks() && step->seeds.region()) {
-    draw_region(*step->seeds.region(), pen);
+  if (const auto cut = sheet.document.shown_cut();
+      cut && editor.shows_marks() && !shows_cut_out(editor.view())) {
+    if (const auto& region = cut->recipe.seeds.region()) {
+      draw_region(*region, pen);
+    }
+    draw_clicks(cut->recipe.seeds, pen, surface);
   }
   if (!sheet.tools.points().empty()) {
     draw_gesture(sheet.tools, pen, surface);
   }
   if (pointing) {
     draw_pointer(sheet.tools, pen, surface);
+    if (sheet.tools.tool() == Tool::box && sheet.tools.points().empty()) {
+      draw_tag(editor, pen, surface);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "editor/window/panels.hpp"
+#include "editor/editor.hpp"
+#include "editor/window/widgets.hpp"
 
 namespace strokecut::editor {
 
@@ -12,8 +13,8 @@ struct Surface {
   float scale = 1;
 };
 
-/// Draws the lines over the picture: the forest, the region, what is being drawn and, if
-/// `pointing`, the tool's shape at the pointer.
+/// Draws the lines over the picture: the forest, the region, the clicks, what is being drawn and,
+/// if `pointing`, the tool's shape and the name of the object at the pointer.
 void draw_guides(Editor& editor, const Surface& surface, bool pointing);
 
 }  // namespace strokecut::editor

@@ -7,155 +7,55 @@
 #include <sstream>
 #include <string>
 
+#include "common/text.hpp"
+#include "editor/window/menus.hpp"
+
 namespace strokecut::editor {
 namespace {
 
-float em(float count) { return std::round(count * ImGui::GetFontSize()); }
-
-void begin_panel(const char* name, Area area,
-                 ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar) {
-  ImGui::SetNextWindowPos(area.from);
-  ImGui::SetNextWindowSize({area.to.x - area.from.x, area.to.y - area.from.y});
-  ImGui::Begin(name, nullptr,
-               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
-                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+const char* hint_between_objects(const Editor& editor, Tool tool) {
+  const Document& document = editor.sheet()->document;
+  if (tool == Tool::brush) {
+    return "Click or paint on a new object. Ctrl and a click selects one.";
+  }
+  if (document.selected() != nullptr || document.objects().empty()) {
+    return "Drag a box round an object, or click on it.";
+  }
+  return editor.review().checked() < editor.review().size()
+             ? "Box or click a new object, or click one to correct it. N goes to an unchecked one."
+             : "Box or click the next object, or click one to correct it.";
 }
 
-/// Buttons in rows under a heading.
-class ButtonGroup {
- public:
-  ButtonGroup(const char* heading, int columns) : columns_(columns) {
-    ImGui::Spacing();
-    ImGui::TextDisabled("%s", heading);
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
-    width_ =
-        std::floor((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(columns) - gap);
+/// What to do next.
+const char* hint(const Editor& editor) {
+  if (editor.sheet() == nullptr) {
+    return editor.collection() != nullptr
+               ? "Left and Right go to another picture, and N to an unchecked object."
+               : "Drop a photo, a folder, a COCO file or a data.yaml here.";
   }
-
-  /// Whether it was clicked.
-  bool add(const std::string& name, const std::string& tip, bool chosen = false,
-           bool enabled = true) {
-    if (count_++ % columns_ != 0) {
-      ImGui::SameLine();
-    }
-    ImGui::BeginDisabled(!enabled);
-    ImGui::PushStyleColor(ImGuiCol_Button,
-                          ImGui::GetColorU32(chosen ? ImGuiCol_Header : ImGuiCol_Button));
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
-                          ImGui::GetColorU32(chosen ? ImGuiCol_Header : ImGuiCol_ButtonHovered));
-    const bool clicked = ImGui::Button(name.c_str(), {width_, 0});
-    ImGui::PopStyleColor(2);
-    ImGui::EndDisabled();
-    if (ImGui::IsItemHovered()) {
-      ImGui::SetTooltip("%s", tip.c_str());
-    }
-    return clicked;
+  const Tools& tools = editor.sheet()->tools;
+  const Document& document = editor.sheet()->document;
+  if (tools.tool() == Tool::polygon) {
+    return tools.points().size() < 3
+               ? "Click corners round an object, or drag a lasso."
+               : "Click the first corner, or press Enter, to close the polygon.";
   }
-
- private:
-  int columns_;
-  int count_ = 0;
-  float width_;
-};
-
-void draw_tools(Tools& tools) {
-  struct Entry {
-    Tool tool;
-    const char* name;
-    const char* key;
-  };
-  ButtonGroup group("Tool", 2);
-  for (const Entry& entry :
-       {Entry{Tool::box, "Box", "R"}, Entry{Tool::polygon, "Polygon", "P"},
-        Entry{Tool::brush, "Brush", "B"}, Entry{Tool::eraser, "Eraser", "E"}}) {
-    if (group.add(entry.name, std::string("Key: ") + entry.key, tools.tool() == entry.tool)) {
-      tools.choose(entry.tool);
-    }
+  if (!document.has_object()) {
+    return hint_between_objects(editor, tools.tool());
   }
-  auto radius = static_cast<float>(tools.brush_radius());
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  if (ImGui::SliderFloat("##radius", &radius, Tools::least_brush, Tools::most_brush,
-                         "Brush size %.0f",
-                         ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput)) {
-    tools.set_brush_radius(radius);
+  if (tools.tool() == Tool::box) {
+    return "A box or a click begins another object. With Shift, a box replaces this one's.";
   }
-}
-
-void draw_labels(Tools& tools) {
-  ButtonGroup group("Left button's label", 5);
-  for (const int digit : {1, 2, 3, 4, 5, 6, 7, 8, 9, 0}) {
-    const Label label = label_on_key(digit);
-    const std::string name = digit > 1 ? "Label" : (digit == 1 ? "Object" : "Background");
-    if (group.add(std::to_string(digit), name + ": " + std::to_string(label) + " in the mask",
-                  tools.label() == label)) {
-      tools.choose_label(label);
-    }
-    const Rgb8 rgb = label_colour(label);
-    const ImVec2 end = ImGui::GetItemRectMax();
-    ImGui::GetWindowDrawList()->AddRectFilled({ImGui::GetItemRectMin().x, end.y - em(0.2F)}, end,
-                                              IM_COL32(rgb[0], rgb[1], rgb[2], 255));
+  if (tools.tool() == Tool::eraser) {
+    return "Drag over clicks and strokes to take them off.";
   }
-}
-
-void draw_views(Editor& editor) {
-  ButtonGroup group("View", 2);
-  for (int i = 0; i < count_of(view_names); ++i) {
-    if (group.add(at(view_names, i), "Key: F" + std::to_string(i + 1), editor.view() == View{i})) {
-      editor.choose_view(View{i});
-    }
+  if (const Cut& cut = *document.selected()->cut; cut.solved && cut.mask->area == 0) {
+    return "No object was found here. Click or paint on it, or press Delete.";
   }
-  if (group.add("Strokes", "Show or hide them. Key: H", editor.shows_marks())) {
-    editor.toggle_marks();
-  }
-  if (group.add("Fit", "Key: F. The wheel zooms; the middle button, or Space, pans.")) {
-    editor.viewport().fit();
-  }
-}
-
-void draw_methods(Editor& editor) {
-  ButtonGroup group("Method", 2);
-  for (const std::string& name : app::method_names()) {
-    if (group.add(name, "Solves again, and keeps the strokes. M takes the next.",
-                  editor.sheet()->document.step()->method == name)) {
-      editor.choose_method(name);
-    }
-  }
-}
-
-void draw_actions(Editor& editor) {
-  const Sheet& sheet = *editor.sheet();
-  ButtonGroup group("Mask", 2);
-  if (group.add("Undo", "Ctrl+Z", false, sheet.document.can_undo())) {
-    editor.undo();
-  }
-  if (group.add("Redo", "Ctrl+Y", false, sheet.document.can_redo())) {
-    editor.redo();
-  }
-
-  if (group.add("Save", "Ctrl+S writes " + sheet.files.mask.string())) {
-    editor.save();
-  }
-  if (group.add("Save as", "Ctrl+Shift+S")) {
-    editor.save_as();
-  }
-  if (editor.in_folder() && group.add("Previous", "Key: Left")) {
-    editor.step_through_folder(-1);
-  }
-  if (editor.in_folder() && group.add("Next", "Key: Right")) {
-    editor.step_through_folder(1);
-  }
-
-  if (group.add("Clear", "Start again. Key: Delete")) {
-    editor.clear();
-  }
-
-  ButtonGroup exports("Export", 2);
-  for (const app::OutputKind& kind : app::output_kinds()) {
-    if (exports.add(std::string(kind.name),
-                    std::string(kind.description) + "\n" + sheet.files.output(kind).string())) {
-      editor.export_output(kind);
-    }
-  }
+  return editor.is_reviewing()
+             ? "The left button adds, the right takes away. Enter accepts it and goes on; N skips "
+               "it."
+             : "The left button adds, the right takes away. Enter finishes the object.";
 }
 
 /// The most pressing thing to say, and whether it is an error.
@@ -164,8 +64,8 @@ Message notice(const Editor& editor) {
   if (editor.message().is_error || sheet == nullptr) {
     return editor.message();
   }
-  if (const std::string failure = sheet->document.shown_step()->failure; !failure.empty()) {
-    return {"The mask is unchanged: " + failure, true};
+  if (const auto cut = sheet->document.shown_cut(); cut && !cut->failure.empty()) {
+    return {"The mask is unchanged: " + cut->failure, true};
   }
   const auto layer = sheet->document.layer();
   return editor.message().text.empty() && layer ? Message{layer->remark} : editor.message();
@@ -179,7 +79,7 @@ std::string figures(Editor& editor) {
   if (const auto seconds = editor.sheet()->document.solve_seconds()) {
     text << "solved in " << std::fixed << std::setprecision(1) << *seconds * 1000 << " ms     ";
   }
-  text << to_string(editor.sheet()->image.size()) << "     "
+  text << to_string(editor.sheet()->page.image.size()) << "     "
        << std::lround(editor.viewport().zoom() * 100) << '%';
   return text.str();
 }
@@ -212,84 +112,87 @@ void draw_error(const Message& message, Area canvas) {
   ImGui::PopStyleColor();
 }
 
-void ask(Question question, Editor& editor) {
-  const Files& files = editor.sheet()->files;
-  const bool leaving = question == Question::save_before_leaving;
-  if (leaving) {
-    ImGui::TextWrapped("Save your work on %s?", files.image.filename().string().c_str());
-  } else if (question == Question::replace_unread_work) {
-    ImGui::TextWrapped("Replace what is in %s and %s? It was not loaded here, and would be lost.",
-                       files.mask.filename().string().c_str(),
-                       files.seeds().filename().string().c_str());
-  } else if (question == Question::replace_export) {
-    ImGui::TextWrapped("Replace %s? What is in it would be lost.",
-                       editor.export_path().filename().string().c_str());
-  } else {
-    ImGui::TextWrapped("Save the mask as this file, or in this folder:");
+/// The classes that begin with what has been typed. Returns whether one was clicked.
+bool offer_classes(Question& question, const Editor& editor) {
+  constexpr int most = 8;
+  const std::string typed = app::lower_case(question.typed);
+  const bool is_untouched = question.typed == editor.sheet()->document.class_name();
+  int shown = 0;
+  for (const std::string& name : editor.classes()) {
+    if (shown < most && (is_untouched || app::lower_case(name).starts_with(typed)) &&
+        Row{editor.colour_of(name), name}.draw(shown++)) {
+      question.typed = name;
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<Answer> ask(Question& question, const Editor& editor) {
+  std::optional<Answer> answer;
+  ImGui::TextWrapped("%s", question.text.c_str());
+  if (question.takes_text()) {
     if (ImGui::IsWindowAppearing()) {
       ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-    ImGui::InputText("##path", &editor.typed_path());
+    ImGui::InputText("##typed", &question.typed, ImGuiInputTextFlags_AutoSelectAll);
   }
-  ButtonGroup group("", leaving ? 3 : 2);
-  if (group.add(leaving || question == Question::where_to_save ? "Save" : "Replace", "Key: Enter",
-                true)) {
-    editor.answer(Answer::save);
+  ImGui::Spacing();
+  ButtonGroup group(question.other.empty() ? 2 : 3);
+  if (group.add(question.yes, "Key: Enter", true)) {
+    answer = Answer::yes;
   }
-  if (leaving && group.add("Discard", "Key: D")) {
-    editor.answer(Answer::discard);
+  if (!question.other.empty() &&
+      group.add(question.other, question.takes_text()
+                                    ? "Gives the present class this name, in every picture"
+                                    : "Key: D")) {
+    answer = Answer::other;
   }
   if (group.add("Cancel", "Key: Escape")) {
-    editor.answer(Answer::cancel);
+    answer = Answer::cancel;
   }
+  ImGui::Spacing();
+  if (question.kind == Question::Kind::class_name && offer_classes(question, editor)) {
+    answer = Answer::yes;
+  }
+  return answer;
 }
 
 void draw_question(Editor& editor) {
-  if (editor.question() && !ImGui::IsPopupOpen("question")) {
+  if (editor.question() != nullptr && !ImGui::IsPopupOpen("question")) {
     ImGui::OpenPopup("question");
   }
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({em(32), 0});
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({size.x / 2, size.y / 3}, ImGuiCond_Always, {0.5F, 0});
+  ImGui::SetNextWindowSize({smaller(em(34), size.x), 0});
   if (!ImGui::BeginPopupModal("question", nullptr, ImGuiWindowFlags_NoDecoration)) {
     return;
   }
-  if (const auto question = editor.question()) {
-    ImGui::Spacing();
-    ask(*question, editor);
-    ImGui::Spacing();
-  } else {
+  if (editor.question() == nullptr) {
     ImGui::CloseCurrentPopup();
+  } else if (const auto answer = ask(*editor.question(), editor)) {
+    editor.answer(*answer);
   }
   ImGui::EndPopup();
 }
 
 }  // namespace
 
-Area draw_panels(Editor& editor) {
+void Panels::draw(Editor& editor) {
+  shows_menu_ = draw_menus(editor);
   const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const float top = ImGui::GetFrameHeight();
   const float bar = em(1) + 2 * ImGui::GetStyle().WindowPadding.y;
-  const Area canvas{{em(14), bar}, {size.x, size.y - bar}};
+  canvas_ = {{em(14), top + bar}, {size.x, size.y - bar}};
 
-  begin_panel("controls", {{0, 0}, {canvas.from.x, size.y}}, ImGuiWindowFlags_None);
-  if (editor.sheet() != nullptr) {
-    draw_tools(editor.sheet()->tools);
-    draw_labels(editor.sheet()->tools);
-    draw_views(editor);
-    draw_methods(editor);
-    draw_actions(editor);
-  }
+  side_.draw(editor, {{0, top}, {canvas_.from.x, size.y}});
+  begin_panel("hint", {{canvas_.from.x, top}, {size.x, canvas_.from.y}});
+  ImGui::TextUnformatted(hint(editor));
   ImGui::End();
-
-  begin_panel("hint", {{canvas.from.x, 0}, {size.x, bar}});
-  ImGui::TextUnformatted(editor.sheet() != nullptr ? editor.sheet()->tools.hint()
-                                                   : "Drop an image, or a folder of them, here.");
-  ImGui::End();
-
-  draw_status(editor, {{canvas.from.x, canvas.to.y}, size});
-  draw_error(notice(editor), canvas);
+  draw_status(editor, {{canvas_.from.x, canvas_.to.y}, size});
+  draw_error(notice(editor), canvas_);
   draw_question(editor);
-  return canvas;
 }
 
 }  // namespace strokecut::editor

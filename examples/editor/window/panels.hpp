@@ -1,25 +1,25 @@
 #pragma once
 
-#include <imgui.h>
-
-#include <array>
-
 #include "editor/editor.hpp"
+#include "editor/window/side_panel.hpp"
 
 namespace strokecut::editor {
 
-/// A part of the window, in points.
-struct Area {
-  ImVec2 from;
-  ImVec2 to;
+/// All round the canvas: the menus, the side panel, the hint, the status line and any question.
+class Panels {
+ public:
+  /// Also carries out what is clicked.
+  void draw(Editor& editor);
+
+  /// What is left for the canvas.
+  [[nodiscard]] Area canvas() const { return canvas_; }
+  /// Whether a menu is open, so that the next click is not meant for the canvas.
+  [[nodiscard]] bool shows_menu() const { return shows_menu_; }
+
+ private:
+  SidePanel side_;
+  Area canvas_;
+  bool shows_menu_ = false;
 };
-
-/// In the order of View.
-inline constexpr std::array view_names = {"Overlay",     "Outline",     "Cut-out",
-                                          "Probability", "Superpixels", "T map"};
-
-/// Draws the controls, the hint, the status line and any question, and carries out what is
-/// clicked. Returns what is left for the canvas.
-Area draw_panels(Editor& editor);
 
 }  // namespace strokecut::editor

@@ -35,7 +35,7 @@ void set_style(float scale) {
   style.WindowPadding = {12, 8};
   style.FramePadding = {8, 4};
   style.ItemSpacing = {6, 4};
-  style.FrameRounding = style.GrabRounding = 4;
+  style.FrameRounding = style.GrabRounding = style.ChildRounding = 4;
   style.WindowBorderSize = 0;
   style.AntiAliasedLinesUseTex = false;  // That needs smoothed textures, which blur the picture.
   style.ScaleAllSizes(scale);
@@ -45,12 +45,16 @@ void set_style(float scale) {
     }
   };
   colour(IM_COL32(36, 38, 44, 255), {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+  colour(IM_COL32(27, 29, 34, 255), {ImGuiCol_MenuBarBg, ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
   colour(IM_COL32(56, 59, 68, 255), {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_FrameBgActive});
-  colour(IM_COL32(76, 80, 92, 255), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered});
-  colour(IM_COL32(48, 104, 196, 255), {ImGuiCol_ButtonActive, ImGuiCol_Header});
+  colour(IM_COL32(76, 80, 92, 255),
+         {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered});
+  colour(IM_COL32(48, 104, 196, 255),
+         {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg,
+          ImGuiCol_PlotHistogram});
   colour(IM_COL32(96, 102, 118, 255), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   colour(IM_COL32(150, 155, 168, 255), {ImGuiCol_TextDisabled});
-  colour(IM_COL32(0, 0, 0, 140), {ImGuiCol_ModalWindowDimBg});
+  colour(IM_COL32(0, 0, 0, 70), {ImGuiCol_ModalWindowDimBg});
 }
 
 }  // namespace
@@ -95,7 +99,7 @@ Screen::~Screen() {
 }
 
 void Screen::load_font() {
-  // Latin, Greek and Cyrillic, for the names of files.
+  // Latin, Greek and Cyrillic, for the names of files and classes.
   static constexpr std::array<ImWchar, 7> letters = {0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
   ImGuiIO& io = ImGui::GetIO();
   io.Fonts->Clear();

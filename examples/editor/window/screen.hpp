@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "editor/picture.hpp"
+#include "editor/photo.hpp"
 
 namespace strokecut::editor {
 
