@@ -16,6 +16,18 @@ LabelMap fitting(LabelMap labels, const std::filesystem::path& file, Size image)
   return labels;
 }
 
+void add_strokes(const PromptText& text, const PromptOptions& options, Seeds& seeds) {
+  for (const auto& [label, strokes] : text.strokes) {
+    for (std::vector<Point>& points : parse_strokes(strokes)) {
+      if (points.size() == 1 && !options.radius) {
+        seeds.add_click(label, points[0]);
+      } else {
+        seeds.add_stroke(label, std::move(points), options.radius.value_or(seeds.default_radius()));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Result LoadedPrompt::solve(AnySegmenter& segmenter, Progress progress) {
@@ -127,15 +139,7 @@ LoadedPrompt load_prompt(const PromptText& text, const ImageView& image,
     seeds.add(std::move(scribbles.marks));
     prompt.brushes = std::move(scribbles.brushes);
   }
-  for (const auto& [label, strokes] : text.strokes) {
-    for (std::vector<Point>& points : parse_strokes(strokes)) {
-      if (points.size() == 1 && !options.radius) {
-        seeds.add_click(label, points[0]);
-      } else {
-        seeds.add_stroke(label, std::move(points), options.radius.value_or(seeds.default_radius()));
-      }
-    }
-  }
+  add_strokes(text, options, seeds);
   if (const auto& file = text.from_mask; !file.empty()) {
     prompt.mask = fitting(has_own_ids(seeds) ? load_labels(file) : load_mask(file), file, size);
   }

@@ -86,7 +86,7 @@ Result follow_all(std::vector<SavedObject> objects, AnySegmenter& segmenter,
     known.erase(known.begin() + i);
     std::erase_if(known, [](Rect place) { return place.empty(); });
     known.resize(static_cast<std::size_t>(smaller(object.recipe.neighbours, count_of(known))));
-    object.recipe.seeds.set_neighbours(Neighbours(std::move(known)));
+    object.recipe.seeds.set_neighbours(Neighbours(known));
     const Result result = object.recipe.follow(segmenter, progress);
     object.mask = std::make_shared<const Spans>(spans_of(result.labels, background));
     predictions.push_back(result.predicted_iou);

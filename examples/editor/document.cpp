@@ -87,7 +87,7 @@ std::shared_ptr<Cut> Document::new_cut(int index, Seeds seeds) const {
   }
   auto cut = std::make_shared<Cut>(Cut{{std::move(seeds), method_}, Cut::Origin::drawn, blank_});
   cut->recipe.neighbours = count_of(places);
-  cut->recipe.seeds.set_neighbours(Neighbours(std::move(places)));
+  cut->recipe.seeds.set_neighbours(Neighbours(places));
   return cut;
 }
 
