@@ -66,6 +66,7 @@ void each_field(NcCutOptions& options, const auto& field) {
   FIELD(colour_deviation), FIELD(relative_truth), FIELD(indeterminacy);
   FIELD(indeterminacy_deviation), FIELD(background_tolerance), FIELD(pruning), FIELD(linking);
   FIELD(hole_share), FIELD(leak_limit), FIELD(continuity_weight), FIELD(link_weight);
+  FIELD(local_trust);
 }
 
 #undef FIELD

@@ -70,7 +70,7 @@ STROKECUT_METHOD_CASE(on_photos, "Each method keeps its accuracy on photos") {
   // About 0.02 below what is measured. Raise a floor when its method gains.
   const std::map<std::string_view, Scores> floors = {{"fusion", {0.92, 0.88, 0.92}},
                                                      {"diffusion", {0.86, 0.79, 0.89}},
-                                                     {"nccut", {0.85, 0.79, 0.90}},
+                                                     {"nccut", {0.89, 0.79, 0.90}},
                                                      {"grabcut", {0.89, 0.78, 0.90}}};
   const Scores floor = floors.at(method.name);
   const Scores scores = scores_of(method);

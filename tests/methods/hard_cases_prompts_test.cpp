@@ -238,6 +238,17 @@ STROKECUT_METHOD_CASE(foreign_mask_corrected, "A click corrects a patch of a mas
   CHECK(overlap(corrected(green, either(body, limb), background), body) > 0.95);
 }
 
+TEST_CASE("In the papers' methods, a click by the boundary leaves the like colours behind it") {
+  const Shape bulged = either(object, disc({83, 45}, 5));
+  for (const std::string_view name : {"diffusion", "nccut", "grabcut"}) {
+    CAPTURE(name);
+    Seeds seeds(size);
+    seeds.add_stroke(background, {{86, 45}}, 2);
+    AnySegmenter cutter = NamedMethod{name}.on(scene(size, bulged));
+    CHECK(overlap(cutter.refine(seeds, Result::from_mask(mask_of(bulged))).labels, object) > 0.95);
+  }
+}
+
 STROKECUT_METHOD_CASE(touching_cells,
                       "A click on one of several like cells that touch takes that cell") {
   constexpr std::array<Point, 3> centres = {{{42, 32}, {76, 32}, {59, 61}}};

@@ -38,6 +38,41 @@ TEST_CASE("At gamma 1, an enclosed patch of background stays without pruning and
   CHECK(overlap(mask<NcCut>(scene(size, ring), options), object) > 0.99);
 }
 
+TEMPLATE_TEST_CASE("Of two like things in a box, a background stroke rejects one", "", NcCut,
+                   GrabCut) {
+  const Shape left = disc({32, 45}, 18);
+  const Shape right = disc({88, 45}, 18);
+  Segmenter<TestType> segmenter(
+      scene(size, [&](int x, int y) { return left(x, y) || right(x, y); }));
+  Seeds seeds = boxed(size, {8, 20, 104, 50});
+  seeds.add_stroke(background, {{84, 45}, {92, 45}}, 1);
+  CHECK(overlap(segmenter.run(seeds).labels, left) > 0.95);
+  seeds = boxed(size, {8, 20, 104, 50});
+  seeds.add_click(foreground, {32, 45});
+  seeds.add_stroke(background, {{76, 43}, {76, 47}}, 1);  // By its rim.
+  CHECK(overlap(segmenter.run(seeds).labels, left) > 0.95);
+}
+
+TEST_CASE("A busy surround lowers the trust in a smooth path only if trust is not local") {
+  const Shape small = disc({60, 45}, 12);
+  const Image image = paint(
+      size,
+      [&](int x, int y) {
+        const int glow = larger(0, 60 - (square(x - 60) + square(y - 45)) / 22);
+        const int stripe = (x < 14 || x > 105) && y % 4 < 2 ? 100 : 0;
+        return small(x, y)
+                   ? orange
+                   : Rgb{slate[0] + stripe, slate[1] + glow / 2 + stripe, slate[2] + stripe};
+      },
+      2);
+  NcCut::Options options;
+  options.continuity_weight = 0;
+  options.leak_limit = forest_link_weight;
+  CHECK(overlap(mask<NcCut>(image, options), small) > 0.95);
+  options.local_trust = false;
+  CHECK(overlap(mask<NcCut>(image, options), small) < 0.5);
+}
+
 TEST_CASE("Each iteration reports its forest, and that changes nothing") {
   const Image image = scene(size, object);
   std::vector<BackgroundForest> forests;

@@ -43,13 +43,18 @@ inline std::vector<float> forest_edge_weights(const RegionGraph& graph, const Fo
   return weights;
 }
 
-/// Eq. 15: γ = exp(−Ī² / 2δ²), the trust in a forest whose mean indeterminacy is Ī.
+/// Eq. 15 for one path: γ = exp(−I² / 2δ²).
+inline float path_trust(double indeterminacy, double deviation) {
+  return static_cast<float>(std::exp(-square(indeterminacy / deviation) / 2));
+}
+
+/// Eq. 15: the trust in a forest, from the mean indeterminacy Ī of its paths.
 inline float forest_trust(const Forest& forest, double deviation) {
   double total = 0;
   for (const ForestNode& node : forest) {
     total += node.strength.indeterminacy;
   }
-  return static_cast<float>(std::exp(-square(total / larger(count_of(forest), 1) / deviation) / 2));
+  return path_trust(total / larger(count_of(forest), 1), deviation);
 }
 
 }  // namespace strokecut

@@ -1,12 +1,12 @@
 #include "strokecut/methods/diffusion.hpp"
 
-#include <cstddef>
 #include <cstdint>
 #include <utility>
 
 #include "strokecut/diffusion/islands.hpp"
 #include "strokecut/image/lab.hpp"
 #include "strokecut/methods/diffusion/flip_problem.hpp"
+#include "strokecut/prior/flip_prior.hpp"
 #include "strokecut/prior/paired_prior.hpp"
 #include "strokecut/prompt/guess_seeds.hpp"
 
@@ -19,7 +19,15 @@ STROKECUT_DEFINE Diffusion::Prepared Diffusion::prepare(Canvas canvas, const Opt
   const auto weighted = [weight = options.lightness_weight](const auto& lightness)
                             STROKECUT_KERNEL { return lightness * weight; };
   detail::map_pixels(lab.channels[0], weighted, context, lab.channels[0]);
-  return prepare_lab(std::move(lab), options, context);
+  // Without a floor, all the weights of a pixel unlike its neighbours would underflow.
+  constexpr float least_weight = 1e-6F;
+  GridEdges squared = squared_differences(lab.channels, options.neighbourhood, context);
+  const float beta = contrast_beta(squared, context);                                  // Eq. 2
+  GridWalk walk(gaussian_weights(std::move(squared), beta, 1, least_weight, context),  // Eq. 1
+                context);
+  GridEdges contrast = contrast_costs(
+      squared_differences(lab.channels, Neighbourhood::eight, context), options.step_cost, context);
+  return {std::move(lab), std::move(walk), std::move(contrast)};
 }
 
 STROKECUT_DEFINE Estimate Diffusion::run(const Prepared& prepared, const Prompt& prompt,
@@ -46,36 +54,25 @@ STROKECUT_DEFINE Estimate Diffusion::run(const Prepared& prepared, const Prompt&
 
 STROKECUT_DEFINE Estimate Diffusion::refine(const Prepared& prepared, const Prompt& prompt,
                                             const Options& options, const Context& context) {
-  // A large patch is shrunk, so that a correction costs a fraction of a first mask.
-  const std::ptrdiff_t most_pixels = divide_up<std::ptrdiff_t>(options.scale.working_pixels, 8);
+  constexpr float reach_per_depth = 1.5F;  // Three depths on flat ground, at the default step_cost.
   Estimate estimate = detail::certain_of(prompt.previous, prompt.label_count, context);
   for (std::uint8_t label = 0; label < prompt.label_count; ++label) {
     if (!has_label(prompt.corrections, label)) {
       continue;
     }
-    detail::FlipProblem patch =
-        detail::patch_round(prompt, label, prepared.lab, prepared.contrast, most_pixels, context);
-    const Prepared closer = prepare_lab(std::move(patch.lab), options, context);
-    const Estimate flipped = solve(closer, patch.seeds, patch.seeds, 2, options, context);
-    detail::apply_patch(patch.grid, flipped.probabilities[detail::flips], label, estimate);
+    auto [window, log_odds] = detail::flip_prior(prepared.lab, prepared.contrast, prompt, label,
+                                                 reach_per_depth, context);
+    LabelPlanes prior = {Plane<float>(window.size()), std::move(log_odds)};
+    softmax(prior, context);
+    const GridWalk walk(detail::edges_within(prepared.walk.weights(), window), context);
+    const Estimate flipped =
+        diffuse(walk, std::move(prior), detail::flip_seeds(prompt, label, window),
+                options.diffusion, context);
+    detail::apply_patch(window, flipped.probabilities[detail::flips], label, estimate);
     estimate.iterations += flipped.iterations;
     estimate.converged = estimate.converged && flipped.converged;
   }
   return estimate;
-}
-
-STROKECUT_DEFINE Diffusion::Prepared Diffusion::prepare_lab(ColourPlanes lab,
-                                                            const Options& options,
-                                                            const Context& context) {
-  // Without a floor, all the weights of a pixel unlike its neighbours would underflow.
-  constexpr float least_weight = 1e-6F;
-  GridEdges squared = squared_differences(lab.channels, options.neighbourhood, context);
-  const float beta = contrast_beta(squared, context);                                  // Eq. 2
-  GridWalk walk(gaussian_weights(std::move(squared), beta, 1, least_weight, context),  // Eq. 1
-                context);
-  GridEdges contrast = contrast_costs(
-      squared_differences(lab.channels, Neighbourhood::eight, context), options.step_cost, context);
-  return {std::move(lab), std::move(walk), std::move(contrast)};
 }
 
 STROKECUT_DEFINE Estimate Diffusion::solve(const Prepared& image, const BytePlane& seeds,

@@ -70,7 +70,6 @@ struct Diffusion {
                          const Context& context = {});
 
  private:
-  static Prepared prepare_lab(ColourPlanes lab, const Options& options, const Context& context);
   /// Algorithm 1, with the colours learnt from `examples`.
   static Estimate solve(const Prepared& image, const BytePlane& seeds, const BytePlane& examples,
                         int label_count, const Options& options, const Context& context);

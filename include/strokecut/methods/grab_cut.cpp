@@ -25,7 +25,7 @@ STROKECUT_DEFINE Estimate GrabCut::run(Prepared& image, const Prompt& prompt,
 
 STROKECUT_DEFINE Estimate GrabCut::refine(Prepared& image, const Prompt& prompt,
                                           const Options& options, const Context& context) {
-  return options.local_corrections ? detail::correct_locally(image, prompt, options, context)
+  return options.local_corrections ? detail::correct_locally(image, prompt, context)
                                    : run(image, prompt, options, context);
 }
 

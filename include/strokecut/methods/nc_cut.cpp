@@ -94,9 +94,14 @@ class NcCut::Connections {
     const float most = loop_.has_strokes_alone() ? 0 : forest_link_weight;
     const float continuity = loop_.has_strokes_alone() ? 0 : options_.continuity_weight;
     for (std::size_t r = 0; r < now_.forest.size(); ++r) {
-      const float term =
-          std::clamp(forest_unary(now_.forest[r].strength.truth), -options_.leak_limit, most);
-      terms.unary[r] = now_.gamma * term - continuity * static_cast<float>(plain_truths_[r]);
+      const Connectedness& path = now_.forest[r].strength;
+      const float term = std::clamp(forest_unary(path.truth), -options_.leak_limit, most);
+      const float gamma = options_.local_trust
+                              ? path_trust(path.indeterminacy, options_.indeterminacy_deviation)
+                              : now_.gamma;
+      const float continuous =
+          static_cast<float>(plain_truths_[r]) * (options_.local_trust ? square(gamma) : 1);
+      terms.unary[r] = gamma * term - continuity * continuous;
     }
     terms.links = forest_edge_weights(image_.graph, now_.forest, now_.links);
     for (float& weight : terms.links) {
@@ -189,9 +194,8 @@ STROKECUT_DEFINE Estimate NcCut::run(Prepared& prepared, const Prompt& prompt,
 
 STROKECUT_DEFINE Estimate NcCut::refine(Prepared& prepared, const Prompt& prompt,
                                         const Options& options, const Context& context) {
-  return options.local_corrections
-             ? detail::correct_locally(prepared.image, prompt, options, context)
-             : run(prepared, prompt, options, context);
+  return options.local_corrections ? detail::correct_locally(prepared.image, prompt, context)
+                                   : run(prepared, prompt, options, context);
 }
 
 STROKECUT_DEFINE CutGraph NcCut::first_graph(Prepared& prepared, const Prompt& prompt,

@@ -33,7 +33,10 @@ struct NcCutOptions : CutOptions {
   /// Off is the paper's NC-Cut₀: I = 0, and so γ = 1.
   bool indeterminacy = true;
   /// δγ of Eq. 15. More trusts the forest in busier images.
-  double indeterminacy_deviation = 0.053;
+  double indeterminacy_deviation = 0.06;
+  /// Each superpixel's unary terms take their γ from its own path's I, not from the mean. A smooth
+  /// sky then counts in a busy photo, and a path through a blurred edge does not.
+  bool local_trust = true;
   /// Eq. 9: how far a leaf's log density may lie below the seeds' for it to count as background.
   float background_tolerance = 1.5F;
   bool pruning = true;
@@ -43,9 +46,9 @@ struct NcCutOptions : CutOptions {
   std::optional<double> hole_share = 0.25;
   /// The most that T's unary term favours the background: a path may leak through a weak edge.
   float leak_limit = 1.2F;
-  /// The weight of a further term for the background, T before it is made relative. γ does not
-  /// scale it, because a path with no step in colour is good evidence even in a busy image.
-  float continuity_weight = 3;
+  /// The weight of a further term for the background, T before it is made relative. With
+  /// `local_trust`, γ² scales it.
+  float continuity_weight = 4;
   /// Multiplies the forest's links. At the paper's η they outweigh the colour term.
   float link_weight = 0.5F;
   /// Receives each iteration's forest, on the calling thread: for pictures. A local correction
@@ -58,6 +61,7 @@ struct NcCutOptions : CutOptions {
     options.colour_deviation = 30.0 / 255;
     options.relative_truth = false;
     options.indeterminacy_deviation = 0.025;
+    options.local_trust = false;
     options.background_tolerance = 2;
     options.hole_share = std::nullopt;
     options.leak_limit = forest_link_weight;

@@ -40,7 +40,7 @@ struct CutOptions {
   float smoothness = 12;
   /// Multiplies β. More lets the boundary follow fainter edges.
   float edge_sensitivity = 1.6F;
-  /// The weight of the location prior, which favours the middle of the box and of the object, or
+  /// The weight of the location prior, which favours the middle of the box and of the object, and
   /// the surroundings of the object's strokes.
   float place_weight = 1;
   /// The most iterations on whole superpixels. One costs a tenth of one on working pixels.
@@ -48,7 +48,8 @@ struct CutOptions {
   /// The most iterations on working pixels, at least 1. A second gains little.
   int iterations = 1;
   /// A correction cuts once, round the new seeds. Otherwise it brushes the superpixels that they
-  /// touch and iterates again, which is slower and flips less of a wrong patch.
+  /// touch and iterates again, which is slower and flips less of a wrong patch. It also lets
+  /// background strokes within a region take the patch that they lie on.
   bool local_corrections = true;
 
   /// As published: every pixel, in RGB, with no location prior.

@@ -64,7 +64,7 @@ inline BytePlane seeds_and_border(const ColourPlanes& colours, const Prompt& pro
 
 struct InitialLabels {
   BytePlane labels;
-  /// The location prior, if the prompt has strokes on the object and no region.
+  /// The strokes' share of the location prior, if the object has any.
   std::optional<Plane<float>> stroke_prior = {};
 };
 
@@ -108,6 +108,12 @@ inline InitialLabels initial_labels(const CutImage& image, BytePlane marks, cons
                                     const CutOptions& options, const Context& context) {
   InitialLabels start;
   if (prompt.region || !has_label(marks, 1)) {
+    if (has_label(marks, 1) && options.place_weight > 0) {
+      start.stroke_prior = stroke_prior(image.colours, marks, context);
+      for (float& term : *start.stroke_prior) {
+        term *= options.place_weight / 2;  // More would keep the object close to a lone click.
+      }
+    }
     fill_unmarked(marks, Rect::of(image.size()), 1);
     start.labels = std::move(marks);
   } else {

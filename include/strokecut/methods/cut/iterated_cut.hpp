@@ -10,6 +10,7 @@
 #include "strokecut/methods/cut/initial_labels.hpp"
 #include "strokecut/methods/cut/pixel_graph.hpp"
 #include "strokecut/methods/cut/superpixel_cut.hpp"
+#include "strokecut/methods/cut/trim_by_strokes.hpp"
 
 namespace strokecut::detail {
 
@@ -37,7 +38,7 @@ class IteratedCut {
 
   [[nodiscard]] bool finished() const { return fine_left_ == 0; }
   [[nodiscard]] int iterations() const { return iterations_; }
-  [[nodiscard]] bool has_strokes_alone() const { return stroke_prior_.has_value(); }
+  [[nodiscard]] bool has_strokes_alone() const { return stroke_prior_ && !prompt_.region; }
   [[nodiscard]] const RegionMarks& marks() const { return marks_; }
   [[nodiscard]] const BytePlane& labels() const { return labels_; }
   [[nodiscard]] const ColourModels& models() const { return models_; }
@@ -50,7 +51,7 @@ class IteratedCut {
   void fit_colour_models() {
     begin_stage("colour models");
     models_.fit(image_.colours, labels_, options_, context_);
-    const Rect box = prompt_.region.value_or(Rect::of(image_.size()));
+    const auto box = prompt_.region || stroke_prior_ ? prompt_.region : Rect::of(image_.size());
     unary_ = pixel_unary(image_, models_, stroke_prior_, box, labels_, options_, context_);
   }
 
@@ -97,10 +98,17 @@ class IteratedCut {
   bool cut_finely(const RegionTerms& terms) {
     begin_stage("cut");
     CutGraph graph = pixel_graph(image_, std::move(unary_), terms, prompt_.seeds, context_);
+    const bool trims = prompt_.region && options_.local_corrections;
+    if (trims) {
+      graph.fixed = without_background_strokes(prompt_);
+    }
     if (!coarse_.empty()) {
       fix_settled_pixels(image_, coarse_, graph);
     }
     BytePlane labels = image_.solver.solve(graph.weights, graph.unary, graph.fixed, context_);
+    if (trims) {
+      labels = trim_by_strokes(image_, prompt_, std::move(labels), context_);
+    }
     unary_ = std::move(graph.unary);
     if (!has_both(labels)) {  // A box holds an object, however faint, so drop the smoothness term.
       if (labels = favoured_labels(prompt_.seeds, unary_); has_both(labels)) {

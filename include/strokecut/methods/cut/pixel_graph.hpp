@@ -7,7 +7,9 @@
 // The contrast is CutImage's. The links and the region term are RegionTerms: NcCut takes them from
 // its forest, and GrabCut has none. superpixel_cut.hpp sums the same energy over superpixels.
 
+#include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -29,14 +31,17 @@ struct RegionTerms {
       : unary(static_cast<std::size_t>(graph.region_count())), links(graph.edges().size()) {}
 };
 
-/// Each pixel's colour term plus its location prior. That is `stroke_prior` if there is one, and
-/// otherwise follows the `box` and the `labels` so far.
+/// Each pixel's colour term plus its location prior. That is the sum of `stroke_prior` and of a
+/// term that follows the `box` and the `labels` so far. One of the two must be given.
 inline Plane<float> pixel_unary(const CutImage& image, const ColourModels& models,
-                                const std::optional<Plane<float>>& stroke_prior, Rect box,
-                                const BytePlane& labels, const CutOptions& options,
-                                const Context& context) {
+                                const std::optional<Plane<float>>& stroke_prior,
+                                std::optional<Rect> box, const BytePlane& labels,
+                                const CutOptions& options, const Context& context) {
   Plane<float> unary =
-      stroke_prior ? *stroke_prior : region_prior(labels, box, options.place_weight, context);
+      box ? region_prior(labels, *box, options.place_weight, context) : stroke_prior.value();
+  if (box && stroke_prior) {
+    std::transform(unary.begin(), unary.end(), stroke_prior->begin(), unary.begin(), std::plus());
+  }
   models.add_unary(image.colours, options.colour_limit, unary, context);
   return unary;
 }
