@@ -18,6 +18,7 @@
 #include "common/coco_set.hpp"
 #include "common/notes.hpp"
 #include "common/paths.hpp"
+#include "strokecut/io/load_image.hpp"
 
 namespace strokecut::app {
 namespace {
@@ -207,7 +208,9 @@ class CocoBatch {
          find_masks(set_, piece.picture, image, command_.settings.method, executor)) {
       Json& fields = masks.emplace_back();
       if (found.fault.empty()) {
-        fields = coco_mask(found.mask, image.size(), command_.settings.outputs.form);
+        const bool is_crowd = at(set_.objects(), object).is_crowd;
+        fields = coco_mask(found.mask, image.size(),
+                           is_crowd ? MaskForm::run_lengths : command_.settings.outputs.form);
         fields[note::predicted_iou] = in_thousandths(found.predicted_iou);
       } else {
         batch_.note(index, name_of(piece) + ", " + set_.describe(object) + ": " + found.fault,
@@ -251,6 +254,25 @@ class CocoBatch {
     });
   }
 
+  /// Returns how many of them replace a rectangle.
+  int enter_masks(int last, const Piece& piece, const Json& masks) {
+    int rectangles = 0;
+    bool has_polygons = false;
+    for (std::size_t i = 0; i < masks.size(); ++i) {
+      if (const int object = piece.objects[i]; !masks[i].is_null()) {
+        rectangles += segmentation_of(set_.annotation(object)) == Segmentation::the_box ? 1 : 0;
+        has_polygons = has_polygons || field(masks[i], "segmentation").is_array();
+        set_.amend(object, masks[i]);
+      }
+    }
+    if (has_polygons && picture_of(piece).stated_size.area() == 0) {
+      batch_.attempt(last, name_of(piece), [&] {
+        set_.state_size(piece.picture, load_image_size(picture_of(piece).file));
+      });
+    }
+    return rectangles;
+  }
+
   void write_if_complete(int last) {
     const OutputFolder& folder = batch_.folder();
     const std::string name = command_.list.filename().string();
@@ -267,12 +289,7 @@ class CocoBatch {
             last, "the last shard to finish will write " + (folder.path() / name).string());
       }
       fingerprint.add(masks->dump());
-      for (std::size_t i = 0; i < masks->size(); ++i) {
-        if (const int object = piece.objects[i]; !(*masks)[i].is_null()) {
-          rectangles += segmentation_of(set_.annotation(object)) == Segmentation::the_box ? 1 : 0;
-          set_.amend(object, (*masks)[i]);
-        }
-      }
+      rectangles += enter_masks(last, piece, *masks);
     }
     if (rectangles > 0) {
       batch_.note(last, "annotations whose mask was only their box: " + std::to_string(rectangles));

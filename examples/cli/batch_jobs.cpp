@@ -67,7 +67,7 @@ class JobList {
       groups[place.first->second].push_back(row);
     }
     batch_.for_each(count_of(groups), [&](int group) { bring_up_to_date(at(groups, group)); });
-    if (command_.outputs.contains("coco")) {
+    if (gathers_) {
       gather_rows(batch_, jobs_, names_, [&](int row) { return coco_fingerprint(row); });
     }
     if (command_.shard.number == 1) {
@@ -186,7 +186,7 @@ class JobList {
     if (!outcome) {
       return false;
     }
-    if (command_.outputs.contains("coco")) {
+    if (gathers_) {
       batch_.attempt(row, job.description(), [&] {
         store_row_outcome(batch_.folder(), name, coco_fingerprint(row), has_coco);
       });
@@ -243,6 +243,7 @@ class JobList {
   std::vector<std::string> names_;
   Fingerprint settings_;
   release_0_1::Fingerprints fingerprints_of_0_1_;
+  bool gathers_ = gathers_rows(batch_);
   std::size_t coco_ = 1;  ///< Among a task's outputs.
 };
 

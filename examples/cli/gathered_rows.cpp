@@ -15,6 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string gathered_name(const Batch& batch) {
+  return batch.command().list.stem().string() + ".json";
+}
+
+std::string record_name(const Batch& batch) { return gathered_name(batch) + ".rows"; }
+
 fs::path outcome_file(const OutputFolder& folder, const std::string& name) {
   return folder.record_file(hash_of(folder.list() + "/" + name) + ".row");
 }
@@ -50,6 +56,11 @@ void add_row(const CocoSet& row, const std::string& file_name, std::map<std::str
 
 }  // namespace
 
+bool gathers_rows(const Batch& batch) {
+  return batch.command().outputs.contains("coco") ||
+         is_present(batch.folder().record_file(record_name(batch)));
+}
+
 void store_row_outcome(const OutputFolder& folder, const std::string& name,
                        const std::string& fingerprint, bool is_usable) {
   const Json outcome = {{"fingerprint", fingerprint}, {"usable", is_usable}};
@@ -63,7 +74,7 @@ void gather_rows(Batch& batch, const std::vector<Job>& jobs, const std::vector<s
                  const std::function<std::string(int)>& fingerprint_of) {
   const OutputFolder& folder = batch.folder();
   const fs::path& list = batch.command().list;
-  const std::string name = list.stem().string() + ".json";
+  const std::string name = gathered_name(batch);
   const int last = count_of(jobs);
   const OutputFolder::Lock lock(folder, "gathering/" + name);
   std::vector<int> usable;
@@ -88,7 +99,8 @@ void gather_rows(Batch& batch, const std::vector<Job>& jobs, const std::vector<s
               from_list.lexically_normal().generic_string(), pictures, all);
     });
   }
-  Task task{name + ".rows", {folder.list(), {}, hash_of_file(list)}, {{name, all.hash()}}, {}};
+  Task task{record_name(batch), {folder.list(), {}, hash_of_file(list)}, {{name, all.hash()}}, {}};
+  task.outputs[0].wanted = batch.command().outputs.contains("coco");
   task.outputs[0].journal = Journal(folder.path() / name).path();
   batch.carry_out(last, name, task, [&](Claim& claim) {
     if (claim.needs_work()) {

@@ -2,6 +2,7 @@
 
 // One COCO file for all the rows of a job list, gathered from those of the single rows.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,9 @@
 #include "common/jobs.hpp"
 
 namespace strokecut::app {
+
+/// Whether the command asks for the file, or an earlier one did, whose file may now be outdated.
+bool gathers_rows(const Batch& batch);
 
 /// Stores for the other shards that the row with these outputs' `name` is over, and whether its own
 /// COCO file can be used. `fingerprint` is of all but its image.

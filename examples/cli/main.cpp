@@ -5,7 +5,6 @@
 #include <csignal>
 #include <iostream>
 #include <limits>
-#include <map>
 #include <string>
 
 #include "cli/commands.hpp"
@@ -22,8 +21,8 @@ CLI::Validator between(int least, int most = std::numeric_limits<int>::max()) {
   return CLI::Range(least, most).description("");
 }
 
-bool parse_whole(std::string_view text, int& number, int base = 10) {
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number, base);
+bool parse_whole(std::string_view text, int& number) {
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
   return parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && number >= 0;
 }
 
@@ -38,20 +37,9 @@ Shard parse_shard(std::string_view text) {
   return shard;
 }
 
-BrushColour parse_colour(const std::string& text) {
-  const std::map<std::string, int> named = {
-      {"red", 0xFF0000},  {"green", 0x00C000},   {"blue", 0x0000FF},  {"yellow", 0xFFFF00},
-      {"cyan", 0x00FFFF}, {"magenta", 0xFF00FF}, {"white", 0xFFFFFF}, {"black", 0x000000}};
-  const std::string_view digits = std::string_view(text).substr(text.starts_with('#') ? 1 : 0);
-  int rgb = 0;
-  if (const auto found = named.find(lower_case(text)); found != named.end()) {
-    rgb = found->second;
-  } else if (digits.size() != 6 || !parse_whole(digits, rgb, 16)) {
-    throw Error("the colour " + in_quotes(text) +
-                " is not RRGGBB, red, green, blue, yellow, cyan, magenta, white or black");
-  }
-  const auto level = [&](int shift) { return static_cast<std::uint8_t>(rgb >> shift); };
-  return {level(16), level(8), level(0)};
+/// A painter's green is lighter than that of CSS.
+BrushColour parse_brush(const std::string& text) {
+  return lower_case(text) == "green" ? BrushColour{0, 0xC0, 0} : parse_colour(text);
 }
 
 /// An option whose text is handed to `use` as soon as it is met.
@@ -94,10 +82,10 @@ void add_settings(CLI::App& app, Settings& settings) {
       ->type_name("ID")
       ->group(group);
   add_text(app, "--fg-color", "COLOUR", "The object's scribbles: RRGGBB, or a name such as yellow",
-           [&](const std::string& text) { prompt.scribbles.object_colour = parse_colour(text); })
+           [&](const std::string& text) { prompt.scribbles.object_colour = parse_brush(text); })
       ->group(group);
   add_text(app, "--bg-color", "COLOUR", "The background's scribbles", [&](const std::string& text) {
-    prompt.scribbles.background_colour = parse_colour(text);
+    prompt.scribbles.background_colour = parse_brush(text);
   })->group(group);
   app.callback([&] {
     if (!settings.weights_file.empty()) {

@@ -184,16 +184,17 @@ int CocoSet::add_annotation(int picture, int category, Json fields) {
   return object;
 }
 
-int CocoSet::add_blank_object(int picture, Size size) {
+void CocoSet::state_size(int picture, Size size) {
   if (Picture& known = at(pictures_, picture); known.stated_size != size) {
-    Json entry = image(picture);  // Readers of polygons need the size.
+    Json entry = image(picture);
     entry.update({{"width", size.width}, {"height", size.height}});
     at(images_, picture) = tight_text(entry);
     known.stated_size = size;
     images_changed_ = true;
   }
-  return add_annotation(picture, -1, Json::object());
 }
+
+int CocoSet::add_blank_object(int picture) { return add_annotation(picture, -1, Json::object()); }
 
 Json CocoSet::editable(int object) const {
   Json fields = annotation(object);
@@ -212,8 +213,12 @@ void CocoSet::amend(int object, const Json& fields) {
 }
 
 void CocoSet::store_mask(int object, Size size, const Spans& mask) {
+  const Entry& entry = at(objects_, object);
+  at(pictures_, entry.picture).check(size);
+  state_size(entry.picture, size);
   const bool has_runs =
-      at(objects_, object).has_mask && field(annotation(object), "segmentation").contains("counts");
+      entry.is_crowd ||
+      (entry.has_mask && field(annotation(object), "segmentation").contains("counts"));
   Json fields = coco_mask(mask, size, has_runs ? MaskForm::run_lengths : form_);
   const Rect box = bounds_of(mask);
   fields["bbox"] = {box.x, box.y, box.width, box.height};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/data_set.hpp"
@@ -27,6 +28,8 @@ class CocoSet final : public DataSet {
   int add_picture(const std::string& name, Size size);
   /// Adds an annotation with these fields and an id of its own.
   int add_annotation(int picture, int category, Json fields);
+  /// Readers of polygons need the picture's size.
+  void state_size(int picture, Size size);
   /// Sets some fields of an annotation.
   void amend(int object, const Json& fields);
 
@@ -56,7 +59,7 @@ class CocoSet final : public DataSet {
   /// A file's size and date, which are quicker to compare than its contents.
   using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
 
-  int add_blank_object(int picture, Size size) override;
+  int add_blank_object(int picture) override;
   void store_mask(int object, Size size, const Spans& mask) override;
   void store_category(int object, int category) override;
   void store_note(int object, const char* name, const Json& value) override;

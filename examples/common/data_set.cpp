@@ -90,7 +90,7 @@ int DataSet::add_object(int picture, int category, Size size, const Spans& mask,
   at(pictures_, picture).check(size);
   check_category(category);
   require(!mask.empty(), "an object's mask needs a pixel");
-  const int object = add_blank_object(picture, size);
+  const int object = add_blank_object(picture);
   set_category(object, category);
   set_mask(object, size, mask, predicted_iou);
   return object;

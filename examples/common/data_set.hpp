@@ -132,7 +132,7 @@ class DataSet {
   void check_is_another(const std::filesystem::path& file) const;
 
   /// Adds an object that has no shape yet, and returns its index.
-  virtual int add_blank_object(int picture, Size size) = 0;
+  virtual int add_blank_object(int picture) = 0;
   virtual void store_mask(int object, Size size, const Spans& mask) = 0;
   virtual void store_category(int object, int category) = 0;
   /// Sets one of the fields that common/notes.hpp names. Null takes it away.

@@ -118,7 +118,9 @@ void YoloConfig::replace(std::string_view key, const std::string& lines) {
   int first = count;
   int end = count;
   int indent = 0;
-  for (const auto& item : parse_yaml(text_)) {
+  const YAML::Node config = parse_yaml(text_);
+  require(config.IsMap() || config.IsNull(), "it cannot be rewritten: give each key its own line");
+  for (const auto& item : config) {
     const YAML::Mark mark = item.first.Mark();
     const int line = std::clamp(mark.line, 0, count);
     end = first < line ? smaller(end, line) : end;
@@ -140,6 +142,7 @@ void YoloConfig::replace(std::string_view key, const std::string& lines) {
   }
   const std::size_t begin = at(starts, is_new ? end : first);
   text_.replace(begin, at(starts, end) - begin, indented);
+  parse_yaml(text_);  // Another key may have referred to an anchor in these lines.
 }
 
 void YoloConfig::set_names(const std::vector<std::string>& names) {

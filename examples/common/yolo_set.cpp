@@ -186,7 +186,7 @@ Spans YoloSet::mask(int object, Size size) const {
 
 Json YoloSet::prompt(int object) const { return field(at(lines_, object).notes, note::prompt); }
 
-int YoloSet::add_blank_object(int picture, Size /*size*/) {
+int YoloSet::add_blank_object(int picture) {
   lines_.emplace_back();
   return enter({.picture = picture});
 }

@@ -35,7 +35,7 @@ class YoloSet final : public DataSet {
     std::string side_file;
   };
 
-  int add_blank_object(int picture, Size size) override;
+  int add_blank_object(int picture) override;
   void store_mask(int object, Size size, const Spans& mask) override;
   void store_category(int object, int category) override;
   void store_note(int object, const char* name, const Json& value) override;

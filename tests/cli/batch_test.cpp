@@ -136,6 +136,7 @@ TEST_CASE("a COCO file gets masks for its boxes, and keeps all else") {
     expected["annotations"][i]["area"] = mask["area"];
     expected["annotations"][i]["predicted_iou"] = app::in_thousandths(result.predicted_iou);
   }
+  expected["images"][1].update({{"width", 96}, {"height", 72}});
   CHECK(app::parse_json(here.read("out/boxes.json")) == expected);
 
   CHECK(mentions(here.read("out/boxes.json"), "\"mean\":NaN"));

@@ -99,6 +99,9 @@ TEST_CASE("a job list gives one COCO file, with classes from a column") {
   CHECK(mentions(here.shell(line + "parts --shard 2/2").err, "the last shard"));
   CHECK(here.shell(line + "parts --shard 1/2").status == 0);
   CHECK(here.read("parts/jobs.json") == here.read("out/jobs.json"));
+
+  here.write("jobs.csv", "image,box\none.png,6 14 44 44\n");
+  CHECK(mentions(here.succeed("batch jobs.csv --out out").err, "renamed out/jobs.json"));
 }
 
 TEST_CASE("a review of a COCO result outlasts later batches") {
