@@ -39,7 +39,8 @@ Whole whole_object(const DataSet& set, int object, Size size) {
   return whole;
 }
 
-using PictureVisitor = std::function<void(const DataSet::Picture&, Size, std::vector<Whole>)>;
+using PictureVisitor =
+    std::function<void(const DataSet::Picture&, Size, const std::vector<Whole>&)>;
 
 /// Returns a line for each picture and object that cannot be read.
 std::vector<std::string> for_each_picture(const DataSet& set, const PictureVisitor& visit) {
@@ -62,7 +63,7 @@ std::vector<std::string> for_each_picture(const DataSet& set, const PictureVisit
         faults.push_back(picture.name + ", " + set.describe(object) + ": " + error.what());
       }
     }
-    visit(picture, size, std::move(objects));
+    visit(picture, size, objects);
   }
   return faults;
 }
@@ -89,11 +90,12 @@ std::vector<std::string> DataSet::export_coco(const fs::path& file) const {
   for (const std::string& name : classes_) {
     categories.push_back(target.add_class(name.empty() ? "unnamed" : name));
   }
-  std::vector<std::string> faults =
-      for_each_picture(*this, [&](const Picture& picture, Size size, std::vector<Whole> objects) {
+  std::vector<std::string> faults = for_each_picture(
+      *this, [&](const Picture& picture, Size size, const std::vector<Whole>& objects) {
         const int index = target.add_picture(path_from(file_.parent_path(), picture.file), size);
-        for (auto& [category, box, mask, fields] : objects) {
-          fields.update(coco_mask(mask, size, MaskForm::polygons));
+        for (const auto& [category, box, mask, notes] : objects) {
+          Json fields = coco_mask(mask, size, MaskForm::polygons);
+          fields.update(notes);
           fields["bbox"] = {box.x, box.y, box.width, box.height};
           fields["area"] = mask.empty() ? box.size().area() : area_of(mask);
           target.add_annotation(index, at(categories, category), std::move(fields));
@@ -108,10 +110,10 @@ std::vector<std::string> DataSet::export_yolo(const fs::path& folder) const {
   make_folder(folder);
   std::set<std::string> splits;
   DistinctNames distinct;
-  std::vector<std::string> faults =
-      for_each_picture(*this, [&](const Picture& picture, Size size, std::vector<Whole> objects) {
+  std::vector<std::string> faults = for_each_picture(
+      *this, [&](const Picture& picture, Size size, const std::vector<Whole>& objects) {
         YoloLines lines;
-        for (auto& [category, box, mask, notes] : objects) {
+        for (const auto& [category, box, mask, notes] : objects) {
           YoloLine& line = lines.emplace_back(YoloLine{std::to_string(category), {}, notes});
           mask.empty() ? line.set_box(box, size) : line.set_mask(mask, size);
         }

@@ -168,13 +168,13 @@ void YoloConfig::set_splits(const std::set<std::string>& splits) {
     }
   }
   // From the last, since an earlier key may hold an anchor that a later one refers to.
-  for (auto name = split_names.rbegin(); name != split_names.rend(); ++name) {
+  for (int i = count_of(split_names) - 1; i >= 0; --i) {
     std::string line;
-    if (const auto found = sources_.find(*name); found != sources_.end()) {
+    if (const auto found = sources_.find(at(split_names, i)); found != sources_.end()) {
       const std::vector<std::string>& folders = found->second;
       line = found->first + ": " + (folders.size() == 1 ? folders[0] : to_text(folders));
     }
-    replace(*name, line);
+    replace(at(split_names, i), line);
   }
   replace("path", "");
   root_.clear();

@@ -13,7 +13,7 @@ namespace strokecut::app {
 
 /// A class's number, and a box's centre and size or a polygon's corners, in shares of the picture.
 /// Both stay text, so that a line which is not changed is written as it was read.
-struct YoloLine {
+struct YoloLine {  // NOLINT(bugprone-exception-escape): an empty Json throws nothing
   std::string category;
   std::string shape;
   Json notes = {};  ///< The fields of common/notes.hpp.

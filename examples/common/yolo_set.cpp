@@ -59,6 +59,21 @@ std::vector<fs::path> pictures_listed_in(const fs::path& list) {
   return files;
 }
 
+struct Found {
+  std::string splits;
+  fs::path base;  ///< The picture's name leads from here, or from a folder above.
+};
+
+/// `folder` is the one that was searched, if any was.
+void add_to_split(const std::string& name, const std::vector<fs::path>& files,
+                  const fs::path& folder, std::map<std::string, Found>& found) {
+  for (const fs::path& file : files) {
+    const Found first{name, folder.empty() ? file.parent_path() : folder};
+    std::string& splits = found.emplace(file.string(), first).first->second.splits;
+    splits += splits == name || splits.ends_with("+" + name) ? "" : "+" + name;
+  }
+}
+
 fs::path common_folder(const fs::path& a, const fs::path& b) {
   fs::path common;
   std::for_each(a.begin(), std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first,
@@ -109,33 +124,20 @@ fs::path YoloSet::locate(const std::string& source) const {
 }
 
 void YoloSet::find_pictures() {
-  struct Found {
-    std::string splits;
-    fs::path base;  ///< Its name leads from here, or from a folder above.
-  };
   std::map<std::string, Found> found;
   for (const std::string name : split_names) {
-    const auto sources = config_.sources().find(name);
-    if (sources == config_.sources().end()) {
+    if (!config_.sources().contains(name)) {
       continue;
     }
-    for (const std::string& source : sources->second) {
+    for (const std::string& source : config_.sources().at(name)) {
       const fs::path path = locate(source);
-      if (path.empty() && (name == "train" || name == "val")) {  // Ultralytics needs only these.
-        throw Error("its " + name + " is " + in_quotes(source) + ", which is not there");
-      }
-      std::error_code ignored;
-      const bool is_folder = fs::is_directory(path, ignored);
-      if (path.empty()) {
-        continue;
-      }
-      if (is_folder) {
+      if (std::error_code ignored; fs::is_directory(path, ignored)) {
         folders_.push_back(path);
-      }
-      for (const fs::path& file : is_folder ? pictures_under(path) : pictures_listed_in(path)) {
-        const Found first{name, is_folder ? path : file.parent_path()};
-        std::string& splits = found.emplace(file.string(), first).first->second.splits;
-        splits += splits == name || splits.ends_with("+" + name) ? "" : "+" + name;
+        add_to_split(name, pictures_under(path), path, found);
+      } else if (!path.empty()) {
+        add_to_split(name, pictures_listed_in(path), {}, found);
+      } else if (name == "train" || name == "val") {  // Ultralytics needs only these.
+        throw Error("its " + name + " is " + in_quotes(source) + ", which is not there");
       }
     }
   }

@@ -172,6 +172,21 @@ TEST_CASE("a YOLO set of boxes becomes one of polygons") {
   here.check_refused("batch set/data.yaml --out set/train/images/out", "among the set's pictures");
 }
 
+TEST_CASE("a YOLO split may be a list of pictures, and share some with another") {
+  const YoloBoxes here;
+  here.write("set/some.txt", "./train/images/two.png\r\nvalid/images/one.png\r\n");
+  here.write("set/data.yaml", "{train: [train/images], val: some.txt, nc: 2}");
+  here.succeed("batch set/data.yaml --out out");
+  std::multiset<std::string> splits;
+  const auto set = DataSet::open(here / "out/data.yaml");
+  for (const DataSet::Picture& picture : set->pictures()) {
+    splits.insert(picture.split + " " + picture.file.filename().string());
+  }
+  CHECK(splits ==
+        std::multiset<std::string>{"train truth.png", "train+val two.png", "val one.png"});
+  CHECK(set->objects().size() == 3);
+}
+
 TEST_CASE("a bad line of YOLO labels is listed and left, and stops nothing") {
   const YoloBoxes here;
   here.write("set/valid/labels/one.txt",
