@@ -1,7 +1,9 @@
 #include "strokecut/pipeline/boundary_refiner.hpp"
 
+#include <cmath>
 #include <cstdlib>
 
+#include "strokecut/pipeline/full_size.hpp"
 #include "strokecut/segmenter.hpp"
 #include "support/catch.hpp"
 #include "support/promises.hpp"
@@ -122,6 +124,84 @@ TEST_CASE("A wire that no working pixel shows is followed, but not across a back
   seeds.add_stroke(background, {{600, 200}, {600, 450}}, 1);
   CHECK(overlap(segmenter.run(seeds).labels, [&](int x, int y) { return both(x, y) && x < 599; }) >
         0.999);
+}
+
+/// Draws `coarse`, as a method that saw only that shape would have it drawn at full size.
+LabelMap drawn(const Image& image, const Seeds& seeds, const Shape& coarse, float doubt = 0) {
+  detail::Solution solution{Grid::with_cells(Rect::of(image.size()), 10'000)};
+  const Grid& grid = solution.grid;
+  solution.estimate = {BytePlane(grid.size), {Plane<float>(grid.size), Plane<float>(grid.size)}};
+  for (int i = 0; i < grid.size.area(); ++i) {
+    const bool inside =
+        coarse(grid.centre_x(i % grid.size.width), grid.centre_y(i / grid.size.width));
+    solution.estimate.labels[i] = inside ? 1 : 0;
+    solution.estimate.probabilities[0][i] = inside ? doubt : 1 - doubt;
+    solution.estimate.probabilities[1][i] = inside ? 1 - doubt : doubt;
+  }
+  const detail::Constraints constraints(seeds, {});
+  LabelMap labels(BytePlane(image.size()), constraints.ids);
+  detail::draw_at_full_size({image, {}, {}, {}, {}}, solution, constraints, true, labels.indices());
+  return labels;
+}
+
+Seeds box_within(Size size, int margin) {
+  Seeds seeds(size);
+  seeds.set_region(Rect::of(size).grown(-margin));
+  return seeds;
+}
+
+TEST_CASE("The gaps between spokes are cut out at any size, unless they are white or marked") {
+  const int scale = GENERATE(1, 3);
+  const Size size{300 * scale, 300 * scale};
+  const Point hub{150 * scale, 150 * scale};
+  const Shape filled = disc(hub, 120 * scale);
+  const Shape inside_tyre = disc(hub, 100 * scale);
+  const Shape wheel = [&](int x, int y) {
+    return filled(x, y) && (!inside_tyre(x, y) || x / (2 * scale) % 15 == 0);
+  };
+  Seeds seeds = box_within(size, 10);
+  CHECK(overlap(drawn(scene(size, wheel), seeds, filled), wheel) > 0.99);
+
+  const Image on_white = paint(size, [&](int x, int y) {
+    return wheel(x, y) ? orange : Rgb{255, 255, 255};
+  });
+  CHECK(overlap(drawn(on_white, seeds, filled), filled) > 0.99);
+
+  seeds.add_click(foreground, hub + Point{15 * scale, 0});
+  const LabelMap marked = drawn(scene(size, wheel), seeds, filled);
+  CHECK(marked(hub.x + 15 * scale, hub.y + 50 * scale) == foreground);
+  CHECK(marked(hub.x - 15 * scale, hub.y) == background);
+}
+
+TEST_CASE("A handle of another colour is followed, but not a cable that runs out of the region") {
+  const Size size{600, 400};
+  const Shape pan = disc({150, 200}, 100);
+  const int end = GENERATE(520, 600);
+  const Shape rod = [&](int x, int y) {
+    return x > 150 && x < end && std::abs(y - 230 + x / 5) < 2;
+  };
+  const Image image = paint(
+      size,
+      [&](int x, int y) {
+        return pan(x, y) ? orange : (rod(x, y) ? Rgb{230, 230, 230} : slate);
+      },
+      4);
+  const Shape expected = [&](int x, int y) { return pan(x, y) || (end < 600 && rod(x, y)); };
+  CHECK(overlap(drawn(image, box_within(size, 20), pan), expected) > 0.995);
+}
+
+TEST_CASE("Lumps are smoothed where the contrast is weak, and kept where it is strong") {
+  const Size size{800, 800};
+  const Shape smooth = disc({400, 400}, 300);
+  const Shape lumpy = [](int x, int y) {
+    return std::hypot(x - 400, y - 400) < 300 + 12 * std::sin(40 * std::atan2(y - 400, x - 400));
+  };
+  const Seeds seeds = box_within(size, 20);
+  const Image faint = paint(
+      size, [](int, int) { return slate; }, 6);
+  const double left = 1 - overlap(drawn(faint, seeds, lumpy, 0.3F), smooth);
+  CHECK(left < 0.6 * (1 - overlap(drawn(faint, seeds, lumpy), smooth)));
+  CHECK(overlap(drawn(scene(size, lumpy), seeds, lumpy, 0.3F), lumpy) > 0.997);
 }
 
 }  // namespace

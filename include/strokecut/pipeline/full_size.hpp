@@ -11,6 +11,8 @@
 #include "strokecut/pipeline/constraints.hpp"
 #include "strokecut/pipeline/correction.hpp"
 #include "strokecut/pipeline/enlarge.hpp"
+#include "strokecut/pipeline/gaps.hpp"
+#include "strokecut/pipeline/smooth_outline.hpp"
 #include "strokecut/pipeline/thin_parts.hpp"
 #include "strokecut/pipeline/window.hpp"
 
@@ -34,7 +36,11 @@ inline void draw_at_full_size(const Call& call, const Solution& solution,
                               BytePlane& out) {
   const Context& context = call.context;
   const Grid& grid = solution.grid;
-  const BytePlane& labels = solution.estimate.labels;
+  // On a grid that is nearly as fine as the pixels, a lump is as likely to be a true detail.
+  const bool smooths =
+      refines(call, solution) && grid.pitch() >= 1.5 && solution.estimate.probabilities.size() == 2;
+  const BytePlane labels = smooths ? smoothed_labels(call.image, solution, context)
+                                   : BytePlane(solution.estimate.labels);
   const auto draw = [&] {
     to_full_size(call, solution, {call.image, solution.range, constraints, context},
                  {grid, {}, labels}, Target::full_size(grid.window, grid.window, out, {}));
@@ -49,6 +55,9 @@ inline void draw_at_full_size(const Call& call, const Solution& solution,
   context.begin_stage("thin parts", 0.95);
   constexpr int reach = 4;  // Refinement moves a boundary by fewer working pixels than this.
   const Rect bounds = intersection(bounds_without(labels, 0).grown(reach), Rect::of(grid.size));
+  if (colours.has_plain_background()) {
+    GapFinder(colours, constraints.fixed, grid, out, context).clear_gaps(grid.pixels_of(bounds));
+  }
   ThinPartTracer(colours, constraints.fixed, grid, out, context).trace(grid.pixels_of(bounds));
 }
 

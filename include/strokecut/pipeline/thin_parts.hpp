@@ -1,10 +1,11 @@
 #pragma once
 
 // Wires, stems and whiskers vanish when an image is shrunk. They are found again at full size, by
-// following narrow trails of the object's colours out from its boundary.
+// following narrow trails out from the object's boundary.
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "strokecut/core/grid.hpp"
@@ -15,7 +16,7 @@
 namespace strokecut::detail {
 
 /// Follows thin parts into label 0, the background. It is cautious: a trail must be long, narrow,
-/// and of a colour that is common in the object and far from the background's.
+/// and of a colour that is far from the background's.
 class ThinPartTracer {
  public:
   /// `labels` is the whole image's, as found on `grid`; `fixed` pixels are never entered.
@@ -26,8 +27,7 @@ class ThinPartTracer {
         window_(grid.window),
         labels_(labels),
         context_(context),
-        widest_(static_cast<int>(2 + 2 * grid.pitch())),
-        budget_(window_.size().area() / 128 + 16'384) {}
+        widest_(static_cast<int>(2 + 4 * grid.pitch())) {}
 
   /// `object` holds the object's pixels and their neighbours.
   void trace(Rect object) {
@@ -41,20 +41,29 @@ class ThinPartTracer {
       at(starts, begin / strip) =
           likely_starts({object.x, object.y + begin, object.width, end - begin});
     });
-    for (const std::vector<Step>& steps : starts) {
-      for (const Step& step : steps) {
-        if (labels_(step.to) == 0 && budget_ > 0) {
-          follow(step.to, labels_(step.from));
+    for (const Trail kind : {Trail::handle, Trail::of_object}) {
+      budget_ = window_.size().area() / 128 + 16'384;
+      for (const std::vector<Step>& steps : starts) {
+        for (const Step& step : steps) {
+          if (labels_(step.to) == 0 && budget_ > 0 && is_on(kind, step.to)) {
+            follow(kind, step.to, labels_(step.from));
+          }
         }
       }
-    }
-    for (const Point p : tried_) {
-      labels_(p) = labels_(p) == tried ? 0 : labels_(p);
+      for (const Point p : std::exchange(tried_, {})) {
+        labels_(p) = labels_(p) == tried ? 0 : labels_(p);
+      }
     }
   }
 
  private:
-  static constexpr float clearly_like = 3;
+  enum class Trail {
+    /// Of any colour that stands out. So are twigs and cables behind the object, but those run on
+    /// out of the region or into something wider, and a handle must not.
+    handle,
+    of_object,  ///< Of a colour that is common in the object.
+  };
+
   /// During the tracing, this marks the background pixels that led nowhere.
   static constexpr std::uint8_t tried = unmarked;
 
@@ -62,13 +71,22 @@ class ThinPartTracer {
     Point from, to;
   };
 
-  /// The steps across the boundary, within `part`, that land on a colour of the object's.
+  [[nodiscard]] bool is_on(Trail kind, Point p) const {
+    return kind == Trail::handle ? colours_.distance_to_background(p) > 0.25F
+                                 : colours_.likeness(p) > 3;
+  }
+  [[nodiscard]] bool is_beside(Trail kind, Point p) const {
+    return kind == Trail::handle ? colours_.distance_to_background(p) < 0.18F
+                                 : colours_.likeness(p) < 0.5F;
+  }
+
+  /// The steps across the boundary, within `part`, that land on a trail's colour.
   [[nodiscard]] std::vector<Step> likely_starts(Rect part) const {
     std::vector<Step> steps;
     const auto add = [&](Point a, Point b) {
       const Step step = labels_(a) == 0 ? Step{b, a} : Step{a, b};
       if (labels_(step.from) != 0 && labels_(step.to) == 0 &&
-          colours_.likeness(step.to) > clearly_like) {
+          (is_on(Trail::handle, step.to) || is_on(Trail::of_object, step.to))) {
         steps.push_back(step);
       }
     };
@@ -95,13 +113,13 @@ class ThinPartTracer {
   }
 
   /// Whether the background's colours lie close on both sides, across or down.
-  [[nodiscard]] bool is_narrow(Point p) const {
-    // How far the object's colours go on in a direction, to within a factor of two.
+  [[nodiscard]] bool is_narrow(Trail kind, Point p) const {
+    // How far the trail's colours go on in a direction, to within a factor of two.
     const auto reach = [&](int dx, int dy) {
       int distance = 1;
       for (; distance <= widest_; distance *= 2) {
         const Point q{p.x + dx * distance, p.y + dy * distance};
-        if (!Rect::of(labels_.size()).contains(q) || colours_.likeness(q) < 0.5F) {
+        if (!Rect::of(labels_.size()).contains(q) || is_beside(kind, q)) {
           break;
         }
       }
@@ -114,11 +132,13 @@ class ThinPartTracer {
     return is_narrow_along(1, 0) || is_narrow_along(0, 1);
   }
 
-  /// Gives `label` to the trail from `start`, unless it proves short.
-  void follow(Point start, std::uint8_t label) {
+  /// Gives `label` to the trail from `start`, unless it proves short, or no handle.
+  void follow(Trail kind, Point start, std::uint8_t label) {
     constexpr int root = 2;  // A trail may start this far before it narrows.
     std::vector<Point> trail;
     Rect bounds;
+    int wide_pixels = 0;
+    bool runs_out = false;
     const auto enter = [&](Point p) {
       const bool in_root = Rect{start.x, start.y, 1, 1}.grown(root).contains(p);
       if (!Rect::of(labels_.size()).contains(p) ||
@@ -128,7 +148,15 @@ class ThinPartTracer {
       --budget_;
       tried_.push_back(p);
       labels_(p) = tried;
-      if (colours_.likeness(p) > clearly_like && (in_root || is_narrow(p)) && !is_fixed(p)) {
+      if (!is_on(kind, p)) {
+        return;
+      }
+      if (is_fixed(p)) {
+        runs_out = true;
+      } else if (!in_root && !is_narrow(kind, p)) {
+        ++wide_pixels;
+      } else {
+        runs_out = runs_out || !Rect::of(labels_.size()).grown(-1).contains(p);
         labels_(p) = label;
         trail.push_back(p);
         bounds = hull(bounds, {p.x, p.y, 1, 1});
@@ -144,7 +172,9 @@ class ThinPartTracer {
         enter(trail[i] - step);
       }
     }
-    if (larger(bounds.width, bounds.height) < 2 * (widest_ + root)) {
+    const int length = larger(bounds.width, bounds.height);
+    const bool is_long = length >= (kind == Trail::handle ? 4 : 2) * (widest_ + root);
+    if (!is_long || (kind == Trail::handle && (runs_out || 5 * wide_pixels > length))) {
       for (const Point p : trail) {
         labels_(p) = tried;
       }
@@ -157,7 +187,7 @@ class ThinPartTracer {
   BytePlane& labels_;
   const Context& context_;
   int widest_;
-  std::ptrdiff_t budget_;  ///< How many more pixels may be visited. This bounds the time.
+  std::ptrdiff_t budget_ = 0;  ///< How many more pixels may be visited. This bounds the time.
   std::vector<Point> tried_;
 };
 
