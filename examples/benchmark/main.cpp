@@ -34,7 +34,7 @@ int run(int count, char** arguments) {
                                   "photo", measure_scaling);
   add_command("outputs", "The mask's file, the other outputs and the metrics, against decoding",
               "photo", measure_outputs);
-  add_command("matte", "Its error against Gaussian feathers', on composites of a folder's photos",
+  add_command("matte", "Its error from a trimap and from a box, on photos with a true matte",
               "folder", compare_mattes);
   for (CLI::App* command : {masks, refine, slico, flow}) {
     command->add_option("--every", settings.every, "Take only every Nth case")

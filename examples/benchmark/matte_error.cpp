@@ -1,11 +1,10 @@
-// The matte against Gaussian feathers, on composites whose true α is known.
+// The matte's error on photos whose true α is known, from a trimap and from a box alone.
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdio>
-#include <functional>
-#include <opencv2/imgproc.hpp>
+#include <filesystem>
+#include <numeric>
 #include <vector>
 
 #include "benchmark/commands.hpp"
@@ -15,83 +14,69 @@
 namespace strokecut::benchmark {
 namespace {
 
-/// A flower of one photo on another. Round the flower, its edge's blur goes from σ = 0.4 to 2
-/// pixels, and the mask strays by up to a pixel, as a segmenter's does.
-struct Composite {
-  Size size;
-  Plane<float> alpha{size};
-  BytePlane mask{size};
-  std::vector<Point> band = {};  ///< Within 5 pixels of the edge.
-  Buffer<std::uint8_t> samples{size.area() * 3};
+/// For each photo, the sum of the absolute errors of α, in thousands.
+struct Errors {
+  std::vector<double> of_mask, of_matte;
 
-  void paint(const Image& object, const Image& ground) {
-    const double radius = 0.35 * smaller(size.width, size.height);
-    for (int i = 0; i < size.area(); ++i) {
-      const Point p{i % size.width, i / size.width};
-      const Point from_centre = p - Point{size.width / 2, size.height / 2};
-      const double angle = std::atan2(from_centre.y, from_centre.x);
-      const double depth =
-          radius * (1 + 0.14 * std::sin(5 * angle)) - std::hypot(from_centre.x, from_centre.y);
-      const double sigma = 1.2 + 0.8 * std::sin(2 * angle);
-      alpha(p) = static_cast<float>(std::erfc(-depth / (sigma * std::sqrt(2.0))) / 2);
-      mask(p) = depth > std::sin(0.11 * p.x + 0.07 * p.y) ? 1 : 0;
-      if (std::abs(depth) < 5) {
-        band.push_back(p);
-      }
-      const auto front = object.rgba(p.x, p.y);
-      const auto back = ground.rgba(p.x, p.y);
-      for (int channel = 0; channel < 3; ++channel) {
-        samples[3 * i + channel] = static_cast<std::uint8_t>(
-            std::lround(255 * std::lerp(at(back, channel), at(front, channel), alpha(p))));
+  void add(const Image& photo, const Seeds& seeds, const Image& truth) {
+    const LabelMap mask = app::make_segmenter({}, photo).run(seeds).labels;
+    const Image matte = alpha_matte(photo, mask, {.seeds = seeds});
+    double hard = 0;
+    double soft = 0;
+    for (int y = 0; y < truth.size().height; ++y) {
+      for (int x = 0; x < truth.size().width; ++x) {
+        const float alpha = truth.rgba(x, y)[0];
+        hard += mask(x, y) == background ? alpha : 1 - alpha;
+        soft += std::abs(matte.rgba(x, y)[0] - alpha);
       }
     }
-  }
-
-  [[nodiscard]] double error_of(const std::function<double(Point)>& alpha_at) const {
-    double sum = 0;
-    for (const Point p : band) {
-      sum += std::abs(alpha_at(p) - alpha(p));
-    }
-    return sum / count_of(band);
+    of_mask.push_back(hard / 1000);
+    of_matte.push_back(soft / 1000);
   }
 };
 
-cv::Mat_<float> feathered(BytePlane mask, double sigma) {
-  cv::Mat_<float> soft;
-  cv::Mat(mask.height(), mask.width(), CV_8U, mask.data()).convertTo(soft, CV_32F);
-  cv::GaussianBlur(soft, soft, {}, sigma);
-  return soft;
+void print_row(const char* name, std::vector<double> errors) {
+  std::sort(errors.begin(), errors.end());
+  const std::size_t count = errors.size();
+  std::printf("%-20s %8.2f %8.2f\n", name,
+              std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(count),
+              (errors[(count - 1) / 2] + errors[count / 2]) / 2);
+}
+
+/// Twelve pixels beyond all that is more than faintly covered.
+Rect box_round(const Image& truth) {
+  Rect bounds;
+  for (int y = 0; y < truth.size().height; ++y) {
+    for (int x = 0; x < truth.size().width; ++x) {
+      bounds = truth.rgba(x, y)[0] > 0.05F ? hull(bounds, {x, y, 1, 1}) : bounds;
+    }
+  }
+  return bounds.grown(12);
 }
 
 }  // namespace
 
 void compare_mattes(const Settings& settings) {
-  const std::filesystem::directory_iterator folder(settings.input);
-  std::vector<std::filesystem::path> photos(begin(folder), end(folder));
-  std::sort(photos.begin(), photos.end());
-  require(photos.size() >= 2, "a composite needs two photos");
-
-  constexpr std::array sigmas = {0.7, 1.0, 1.4, 2.0};
-  double hard = 0;
-  double matte = 0;
-  std::array<double, sigmas.size()> feathers = {};
-  for (std::size_t i = 0; i + 1 < photos.size(); i += 2) {
-    const Image object = load_image(photos[i]);
-    const Image ground = load_image(photos[i + 1]);
-    Composite composite{intersection(Rect::of(object.size()), Rect::of(ground.size())).size()};
-    composite.paint(object, ground);
-    const Image soft = alpha_matte(ImageView(composite.samples.data(), composite.size, layout::rgb),
-                                   LabelMap(composite.mask, {background, foreground}));
-    hard += composite.error_of([&](Point p) { return composite.mask(p); });
-    matte += composite.error_of([&](Point p) { return soft.rgba(p.x, p.y)[0]; });
-    for (std::size_t k = 0; k < sigmas.size(); ++k) {
-      const cv::Mat_<float> feather = feathered(composite.mask, sigmas[k]);
-      feathers[k] += composite.error_of([&](Point p) { return feather(p.y, p.x); });
-    }
+  Errors from_trimap;
+  Errors from_box;
+  for (const auto& entry : std::filesystem::directory_iterator(settings.input / "images")) {
+    const std::filesystem::path name = entry.path().filename();
+    const Image photo = load_image(entry.path());
+    const Image truth = load_image(settings.input / "alpha" / name);
+    require(truth.size() == photo.size(), "a true matte has another size than its photo");
+    Seeds trimap(photo.size());
+    trimap.add_raster(load_trimap(settings.input / "trimap" / name), trimap_unknown);
+    from_trimap.add(photo, trimap, truth);
+    Seeds box(photo.size());
+    box.set_region(box_round(truth));
+    from_box.add(photo, box, truth);
   }
-  std::printf(
-      "%zu composites; error over the hard mask's: matte %.2f, best Gaussian feather %.2f\n",
-      photos.size() / 2, matte / hard, *std::min_element(feathers.begin(), feathers.end()) / hard);
+  require(!from_box.of_mask.empty(), "the folder images holds no photo");
+  std::printf("%-20s %8s %8s\n", "summed error / 1000", "mean", "median");
+  print_row("trimap: hard mask", from_trimap.of_mask);
+  print_row("trimap: matte", from_trimap.of_matte);
+  print_row("box: hard mask", from_box.of_mask);
+  print_row("box: matte", from_box.of_matte);
 }
 
 }  // namespace strokecut::benchmark

@@ -96,6 +96,7 @@ void time_metrics(const CostTable& table, const LabelMap& found, const LabelMap&
   table.add_metric("probabilistic_rand_index", [&] {
     return probabilistic_rand_index(found, {&truth, 1});
   });
+  table.add_metric("boundary_iou", [&] { return boundary_iou(found, truth); });
   table.add_metric("boundary_displacement_error",
                    [&] { return boundary_displacement_error(found, truth); });
 }
