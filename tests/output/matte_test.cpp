@@ -257,7 +257,7 @@ TEST_CASE("the band widens to hold hair, whether the mask includes it or not") {
 }
 
 TEST_CASE("a blurred edge keeps nothing of the background's colour, at any size") {
-  const int scale = GENERATE(1, 4);
+  const int scale = GENERATE(1, 8);
   const Size size{240 * scale, 240 * scale};
   const Image image = composite_of(size, [&](int x, int y) {
     return 1 / (1 + std::exp((std::hypot(x - 120 * scale, y - 120 * scale) / scale - 90) / 3));

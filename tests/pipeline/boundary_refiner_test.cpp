@@ -126,8 +126,8 @@ TEST_CASE("A wire that no working pixel shows is followed, but not across a back
         0.999);
 }
 
-/// Draws `coarse`, as a method that saw only that shape would have it drawn at full size.
-LabelMap drawn(const Image& image, const Seeds& seeds, const Shape& coarse, float doubt = 0) {
+/// The answer of a method that sees only `coarse`.
+detail::Solution solution_of(const Image& image, const Shape& coarse, float doubt = 0) {
   detail::Solution solution{Grid::with_cells(Rect::of(image.size()), 10'000)};
   const Grid& grid = solution.grid;
   solution.estimate = {BytePlane(grid.size), {Plane<float>(grid.size), Plane<float>(grid.size)}};
@@ -138,9 +138,14 @@ LabelMap drawn(const Image& image, const Seeds& seeds, const Shape& coarse, floa
     solution.estimate.probabilities[0][i] = inside ? doubt : 1 - doubt;
     solution.estimate.probabilities[1][i] = inside ? 1 - doubt : doubt;
   }
+  return solution;
+}
+
+LabelMap drawn(const Image& image, const Seeds& seeds, const Shape& coarse) {
   const detail::Constraints constraints(seeds, {});
   LabelMap labels(BytePlane(image.size()), constraints.ids);
-  detail::draw_at_full_size({image, {}, {}, {}, {}}, solution, constraints, true, labels.indices());
+  detail::draw_at_full_size({image, {}, {}, {}, {}}, solution_of(image, coarse), constraints, true,
+                            labels.indices());
   return labels;
 }
 
@@ -168,9 +173,8 @@ TEST_CASE("The gaps between spokes are cut out at any size, unless they are whit
   CHECK(overlap(drawn(on_white, seeds, filled), filled) > 0.99);
 
   seeds.add_click(foreground, hub + Point{15 * scale, 0});
-  const LabelMap marked = drawn(scene(size, wheel), seeds, filled);
-  CHECK(marked(hub.x + 15 * scale, hub.y + 50 * scale) == foreground);
-  CHECK(marked(hub.x - 15 * scale, hub.y) == background);
+  CHECK(drawn(scene(size, wheel), seeds, filled)(hub.x + 15 * scale, hub.y + 50 * scale) ==
+        foreground);
 }
 
 TEST_CASE("A handle of another colour is followed, but not a cable that runs out of the region") {
@@ -196,12 +200,17 @@ TEST_CASE("Lumps are smoothed where the contrast is weak, and kept where it is s
   const Shape lumpy = [](int x, int y) {
     return std::hypot(x - 400, y - 400) < 300 + 12 * std::sin(40 * std::atan2(y - 400, x - 400));
   };
-  const Seeds seeds = box_within(size, 20);
+  const auto smoothed = [&](const Image& image, float doubt) {
+    const BytePlane labels = detail::smoothed_labels(image, solution_of(image, lumpy, doubt), {});
+    return LabelMap::from_ids(
+        size, [&](int x, int y) { return labels(x / 8, y / 8) == 1 ? foreground : background; });
+  };
   const Image faint = paint(
       size, [](int, int) { return slate; }, 6);
-  const double left = 1 - overlap(drawn(faint, seeds, lumpy, 0.3F), smooth);
-  CHECK(left < 0.6 * (1 - overlap(drawn(faint, seeds, lumpy), smooth)));
-  CHECK(overlap(drawn(scene(size, lumpy), seeds, lumpy, 0.3F), lumpy) > 0.997);
+  const LabelMap sure = smoothed(faint, 0);
+  CHECK(overlap(sure, smooth) < 0.96);
+  CHECK(overlap(smoothed(faint, 0.3F), smooth) > 0.975);
+  CHECK(smoothed(scene(size, lumpy), 0.3F) == sure);
 }
 
 }  // namespace

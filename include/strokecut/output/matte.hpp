@@ -131,9 +131,8 @@ class MatteWriter {
   Buffer<T> samples_;
 };
 
-inline Trimap trimap_for(const MattePicture& picture, const LabelMap& labels,
+inline Trimap trimap_for(const MattePicture& picture, const ObjectMask& mask,
                          const MatteOptions& options, const Context& context) {
-  const ObjectMask mask(labels, options.labels);
   const Spans none;
   const Spans& marked = options.seeds ? options.seeds->marked() : none;
   if (options.band || is_trimap(marked, mask)) {
@@ -156,7 +155,8 @@ Image write_matte(const ImageView& image, const LabelMap& labels, const MatteOpt
   check_finite(image, context);
   const ValueRange shown = display_range(image);
   const MattePicture picture{image, {shown.low, shown.high}, Grid::of(Rect::of(size))};
-  const Trimap trimap = trimap_for(picture, labels, options, context);
+  const ObjectMask mask(labels, options.labels);
+  const Trimap trimap = trimap_for(picture, mask, options, context);
   return image.visit([&]<class T>(T) {
     MatteWriter<T, channels> writer(picture);
     context.for_ranges(size.height, 8 * rows_per_task(size.width), [&](int top, int bottom) {
@@ -164,9 +164,9 @@ Image write_matte(const ImageView& image, const LabelMap& labels, const MatteOpt
         writer.write_hard_row(trimap, y);
       }
     });
-    solve_tiles(picture, trimap, context, [&](Rect part, const MatteTile& tile) {
-      writer.write_soft(part, tile, context.lanes);
-    });
+    solve_tiles(
+        picture, trimap, MatteScale::of(mask).effort, context,
+        [&](Rect part, const MatteTile& tile) { writer.write_soft(part, tile, context.lanes); });
     return std::move(writer).image();
   });
 }

@@ -56,16 +56,13 @@ struct SamplePair {
 /// so a band of any width gets the same share of near and of far colours, for the same work.
 class ColourSampler {
  public:
-  /// Pixels share their samples in blocks of this side.
-  static constexpr int block_side = 8;
-
   /// The arguments must outlive this.
   ColourSampler(const MattePicture& picture, const Trimap& trimap)
       : picture_(picture), trimap_(trimap) {
     constexpr double growth = 1.0125;
     constexpr double golden_angle = 2 * std::numbers::pi / square(std::numbers::phi);
     const double farthest = larger(trimap.size().width, trimap.size().height);
-    for (double radius = block_side / 2.0; radius < farthest; radius *= growth) {
+    for (double radius = 4; radius < farthest; radius *= growth) {
       const double angle = golden_angle * count_of(probes_);
       probes_.push_back({static_cast<int>(std::floor(radius * std::cos(angle))),
                          static_cast<int>(std::floor(radius * std::sin(angle)))});

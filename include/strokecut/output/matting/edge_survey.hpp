@@ -21,7 +21,14 @@ struct EdgeFeatures {
   float colour_step = 0;  ///< How much the colour changes right at the outline.
   float alpha_step = 0;   ///< The same for α: about 1 at a hard edge.
   float strands = 0;      ///< How much α varies in all, for the length of the outline.
+  float contrast = 0;     ///< Between the mean colours of the two sides.
   float variance = 0;     ///< Of α, where it departs from the mask.
+
+  /// Where the sides look alike, or the picture has no edge at all, a wide band would be a fog.
+  [[nodiscard]] bool are_soft(float least_contrast) const {
+    return contrast > least_contrast && colour_step > least_contrast / 4 &&
+           (show_blur() || show_hair());
+  }
 
   /// A logistic regression, fitted on composites with drawn hair and on photos with true masks.
   [[nodiscard]] bool show_hair() const {
@@ -52,12 +59,19 @@ class EdgeSurvey {
   /// Adds the unknown pixels in a part of a solved tile.
   void add(Rect part, const MatteTile& tile) {
     tile.for_each_unknown(part, [&](Point p, int i) {
-      const std::array<float, sum_count> terms = terms_at(tile, i);
+      const auto terms = terms_at(tile, i);
       const Point block = block_of(p);
-      for (int k = 0; k < sum_count; ++k) {
+      for (int k = 0; k < count_of(terms); ++k) {
         at(sums_, k)(block) += at(terms, k);
       }
     });
+    for (const MatteTile::Block& block : tile.blocks) {
+      if (const Rect inside = intersection(block.area, part); !inside.empty()) {
+        sums_[contrast](block_of(inside.corner())) +=
+            std::sqrt(squared_distance(block.object, block.ground));
+        sums_[sample_blocks](block_of(inside.corner())) += 1;
+      }
+    }
   }
 
   [[nodiscard]] Plane<EdgeFeatures> features(const Context& context) const {
@@ -87,6 +101,7 @@ class EdgeSurvey {
     set(&EdgeFeatures::strands, all, outline);
     set(&EdgeFeatures::colour_step, around(colour_step), outline);
     set(&EdgeFeatures::alpha_step, around(alpha_step), outline);
+    set(&EdgeFeatures::contrast, around(contrast), around(sample_blocks));
     set(&EdgeFeatures::variance, around(departure_variance), around(departure));
     return features;
   }
@@ -103,10 +118,13 @@ class EdgeSurvey {
     alpha_yy,
     departure,           // |α − m|
     departure_variance,  // That, times α's variance
+    contrast,            // |F − B| of each block of samples
+    sample_blocks,
     sum_count
   };
 
-  static std::array<float, sum_count> terms_at(const MatteTile& tile, int i) {
+  /// The sums before `contrast` have a term for each pixel.
+  static std::array<float, contrast> terms_at(const MatteTile& tile, int i) {
     const auto gradient = [&](const Plane<float>& plane) {
       const auto slope = [&](int step) {
         return (plane[i + step] - plane[i - step]) / 2 * tile.present[i + step] *

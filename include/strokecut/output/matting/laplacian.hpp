@@ -139,10 +139,9 @@ class MattingLaplacian {
 /// Replaces the tile's estimates e by the α that minimises αᵀLα + Σ w (α − e)², where the weight w
 /// is inverse to the variance. Conjugate gradients with Jacobi's preconditioner start from the
 /// estimates, and so need few steps.
-inline void smooth_alpha(MatteTile& tile, const Context& context) {
+inline void smooth_alpha(MatteTile& tile, int most_steps, const Context& context) {
   constexpr float gain = 6e-4F;
   constexpr float least_variance = 3e-3F;
-  constexpr int most_steps = 25;
   const MattingLaplacian laplacian(tile, context);
   Plane<float> weight(tile.size);
   Plane<float> residual(tile.size);

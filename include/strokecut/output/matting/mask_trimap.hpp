@@ -96,7 +96,8 @@ inline BytePlane core_of(const BytePlane& flags, std::uint8_t side, int radius, 
     // Steps to four and to eight neighbours take turns, which makes the distance nearly round.
     for (int step = 0; step < radius; ++step) {
       const int corner = step % 2;
-      for (std::ptrdiff_t i = width; i < area - width; i += simd::pack_size) {
+      const std::ptrdiff_t first = std::ptrdiff_t{step + 1} * width;
+      for (std::ptrdiff_t i = first; i < area - first; i += simd::pack_size) {
         const auto near_by = [&](int offset)
                                  STROKECUT_KERNEL { return Bytes::load(&depth[i + offset]); };
         const Bytes least = smaller(
@@ -107,8 +108,8 @@ inline BytePlane core_of(const BytePlane& flags, std::uint8_t side, int radius, 
       }
       std::swap(depth, next);
     }
-    for (std::ptrdiff_t i = ridge_reach * width; i < area - ridge_reach * width;
-         i += simd::pack_size) {
+    const std::ptrdiff_t first = std::ptrdiff_t{radius + ridge_reach} * width;
+    for (std::ptrdiff_t i = first; i < area - first; i += simd::pack_size) {
       Bytes deepest = 1;
       for (int dy = -ridge_reach; dy <= ridge_reach; ++dy) {
         for (int dx = -ridge_reach; dx <= ridge_reach; ++dx) {

@@ -16,6 +16,13 @@
 
 namespace strokecut::detail {
 
+/// What a solve may spend.
+struct MatteEffort {
+  int block_side;  ///< Pixels share their samples in blocks of this side.
+  int overlap;     ///< A tile is solved with this much of its surroundings.
+  int steps;       ///< Of conjugate gradients.
+};
+
 /// Where a side has no samples, the mask stands as the estimate.
 inline void estimate_block(const ColourSampler& sampler, Rect block, MatteTile& tile,
                            simd::Lanes lanes) {
@@ -32,19 +39,20 @@ inline void estimate_block(const ColourSampler& sampler, Rect block, MatteTile& 
   if (samples.object.count > 0 && samples.ground.count > 0) {
     estimate_alpha(samples, pixels, tile, lanes);
     tile.blocks.push_back(
-        {std::move(pixels), samples.object.nearby_mean(), samples.ground.nearby_mean()});
+        {block, std::move(pixels), samples.object.nearby_mean(), samples.ground.nearby_mean()});
   }
 }
 
-inline void solve_tile(const ColourSampler& sampler, MatteTile& tile, const Context& context) {
+inline void solve_tile(const ColourSampler& sampler, MatteEffort effort, MatteTile& tile,
+                       const Context& context) {
   // Blocks are counted from the picture's corner, so that tiles agree where they overlap.
-  constexpr int side = ColourSampler::block_side;
+  const int side = effort.block_side;
   for (int top = tile.area.y / side * side; top < tile.area.bottom(); top += side) {
     for (int left = tile.area.x / side * side; left < tile.area.right(); left += side) {
       estimate_block(sampler, {left, top, side, side}, tile, context.lanes);
     }
   }
-  smooth_alpha(tile, context);
+  smooth_alpha(tile, effort.steps, context);
   // A mean of explanations is never quite 0 or 1, which would leave a haze over the whole band.
   const auto without_haze = [](const auto& alpha) STROKECUT_KERNEL {
     constexpr float haze = 0.02F;
@@ -55,16 +63,16 @@ inline void solve_tile(const ColourSampler& sampler, MatteTile& tile, const Cont
 
 /// Calls `use(part, solved)` for each tile of the trimap that the band crosses, on any thread.
 /// `solved` covers `part`, the rectangle round that tile's band, and some surroundings.
-inline void solve_tiles(const MattePicture& picture, const Trimap& trimap, const Context& context,
+inline void solve_tiles(const MattePicture& picture, const Trimap& trimap, MatteEffort effort,
+                        const Context& context,
                         const std::function<void(Rect, const MatteTile&)>& use) {
-  constexpr int overlap = 8;
   const ColourSampler sampler(picture, trimap);
   const Context serial = context.serial();
   context.for_each(trimap.tile_count(), [&](int number) {
     if (const Rect part = trimap.band_bounds(number); !part.empty()) {
-      const Rect area = intersection(part.grown(overlap), Rect::of(trimap.size()));
+      const Rect area = intersection(part.grown(effort.overlap), Rect::of(trimap.size()));
       MatteTile tile(picture, trimap, area, serial);
-      solve_tile(sampler, tile, serial);
+      solve_tile(sampler, effort, tile, serial);
       use(part, tile);
     }
   });

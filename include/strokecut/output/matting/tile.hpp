@@ -57,6 +57,7 @@ struct MatteTile {
 
   /// Unknown pixels that share their samples, and the mean of each side's nearest.
   struct Block {
+    Rect area;
     std::vector<int> pixels;
     Colour object, ground;
   };
