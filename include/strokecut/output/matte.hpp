@@ -37,14 +37,16 @@ struct MatteOptions {
 
 namespace detail {
 
-/// Strokes mark a small share of each side, and leave too much open for colours alone to decide.
+/// Strokes mark a small share of each side, and leave too much open for colours alone to decide. A
+/// trimap marks much of the background, and of the object too unless that is a mesh or a veil.
 inline bool is_trimap(const Spans& marked, const ObjectMask& mask) {
   std::ptrdiff_t object = 0;
   for (const Span& span : marked) {
     object += mask.includes(span.label) ? span.end - span.begin : 0;
   }
   const std::ptrdiff_t ground = area_of(marked) - object;
-  return object > mask.area() / 5 && ground > (mask.size().area() - mask.area()) / 5;
+  const std::ptrdiff_t all_ground = mask.size().area() - mask.area();
+  return ground > all_ground / 5 && object > mask.area() / (ground > all_ground / 2 ? 20 : 5);
 }
 
 /// The samples of a matte: α with 1 channel, and RGBA with 4.

@@ -16,6 +16,7 @@ namespace strokecut::detail {
 /// Known colours of one side. The nearest come first and weigh most; unused entries weigh nothing.
 struct ColourSamples {
   static constexpr int most = 64;
+  static constexpr int nearby = 16;
 
   std::array<std::array<float, most>, 3> channels = {};
   std::array<float, most> weights = {};
@@ -31,12 +32,20 @@ struct ColourSamples {
 
   /// There must be a sample.
   [[nodiscard]] Colour nearby_mean() const {
-    constexpr int length = 16;
     const auto mean = [&](const std::array<float, most>& levels) {
-      return std::inner_product(levels.begin(), levels.begin() + length, weights.begin(), 0.0F) /
-             weight_of_first(length);
+      return std::inner_product(levels.begin(), levels.begin() + nearby, weights.begin(), 0.0F) /
+             weight_of_first(nearby);
     };
     return {mean(channels[0]), mean(channels[1]), mean(channels[2])};
+  }
+
+  [[nodiscard]] float nearby_variance() const {
+    const Colour mean = nearby_mean();
+    float sum = 0;
+    for (int i = 0; i < nearby; ++i) {
+      sum += at(weights, i) * squared_distance((*this)[i], mean);
+    }
+    return sum / weight_of_first(nearby);
   }
 
   void add(const Colour& colour) {

@@ -67,8 +67,7 @@ class EdgeSurvey {
     });
     for (const MatteTile::Block& block : tile.blocks) {
       if (const Rect inside = intersection(block.area, part); !inside.empty()) {
-        sums_[contrast](block_of(inside.corner())) +=
-            std::sqrt(squared_distance(block.object, block.ground));
+        sums_[contrast](block_of(inside.corner())) += contrast_of(block);
         sums_[sample_blocks](block_of(inside.corner())) += 1;
       }
     }
@@ -122,6 +121,16 @@ class EdgeSurvey {
     sample_blocks,
     sum_count
   };
+
+  /// Without hue, any grey of a busy background passes for a mix. Such a block counts against.
+  static float contrast_of(const MatteTile::Block& block) {
+    const auto is_grey = [](const Colour& c) {
+      return std::abs(c[0] - c[1]) + std::abs(c[1] - c[2]) < 0.01F;
+    };
+    const bool misleads =
+        is_grey(block.object) && is_grey(block.ground) && block.ground_variance > square(0.05F);
+    return std::sqrt(squared_distance(block.object, block.ground)) * (misleads ? -1.0F : 1.0F);
+  }
 
   /// The sums before `contrast` have a term for each pixel.
   static std::array<float, contrast> terms_at(const MatteTile& tile, int i) {

@@ -38,8 +38,8 @@ inline void estimate_block(const ColourSampler& sampler, Rect block, MatteTile& 
       sampler.samples_round(block.corner() + Point{block.width / 2, block.height / 2});
   if (samples.object.count > 0 && samples.ground.count > 0) {
     estimate_alpha(samples, pixels, tile, lanes);
-    tile.blocks.push_back(
-        {block, std::move(pixels), samples.object.nearby_mean(), samples.ground.nearby_mean()});
+    tile.blocks.push_back({block, std::move(pixels), samples.object.nearby_mean(),
+                           samples.ground.nearby_mean(), samples.ground.nearby_variance()});
   }
 }
 

@@ -60,6 +60,7 @@ struct MatteTile {
     Rect area;
     std::vector<int> pixels;
     Colour object, ground;
+    float ground_variance = 0;
   };
 
   Rect area;  ///< In the picture's grid, without the margin.
