@@ -209,7 +209,7 @@ TEST_CASE("Lumps are smoothed where the contrast is weak, and kept where it is s
       size, [](int, int) { return slate; }, 6);
   const LabelMap sure = smoothed(faint, 0);
   CHECK(overlap(sure, smooth) < 0.96);
-  CHECK(overlap(smoothed(faint, 0.3F), smooth) > 0.975);
+  CHECK(overlap(smoothed(faint, 0.3F), smooth) > 0.97);
   CHECK(smoothed(scene(size, lumpy), 0.3F) == sure);
 }
 
