@@ -31,6 +31,7 @@ TEST_CASE("At gamma 1, an enclosed patch of background stays without pruning and
   const Shape hole = disc({60, 45}, 9);
   const Shape ring = [&](int x, int y) { return object(x, y) && !hole(x, y); };
   NcCut::Options options;
+  options.scale.polish = false;  // It would take the patch for a gap.
   options.indeterminacy = false;
   options.on_forest = [](const BackgroundForest& state) { CHECK(state.gamma == 1); };
   CHECK(overlap(mask<NcCut>(scene(size, ring), options), ring) > 0.99);

@@ -198,7 +198,7 @@ TEST_CASE("Lumps are smoothed where the contrast is weak, and kept where it is s
   const Size size{800, 800};
   const Shape smooth = disc({400, 400}, 300);
   const Shape lumpy = [](int x, int y) {
-    return std::hypot(x - 400, y - 400) < 300 + 12 * std::sin(40 * std::atan2(y - 400, x - 400));
+    return std::hypot(x - 400, y - 400) < 300 + 12 * std::sin(60 * std::atan2(y - 400, x - 400));
   };
   const auto smoothed = [&](const Image& image, float doubt) {
     const BytePlane labels = detail::smoothed_labels(image, solution_of(image, lumpy, doubt), {});

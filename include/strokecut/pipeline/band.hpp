@@ -105,7 +105,7 @@ inline Band band_round_boundaries(Point corner, BytePlane labels, int radius, si
 inline BytePlane cut_band(const Band& band, const Plane<float>& unary, const ColourPlanes& colours,
                           GridCut& solver, const Context& context = {}) {
   // The pairwise term is gain · (floor + exp(−βΔ²)) / distance.
-  constexpr float gain = 4;
+  constexpr float gain = 2;
   constexpr float floor = 0.1F;
   GridEdges weights = squared_differences(colours.channels, Neighbourhood::eight, context);
   const float beta = contrast_beta(weights, context);

@@ -22,8 +22,8 @@ inline constexpr int probe_reach = 5;
 /// among the probes, which count for more if their colour is close and their own label is decided.
 inline Plane<float> band_unary(const Band& band, const ColourPlanes& colours, simd::Lanes lanes) {
   constexpr float undecided_weight = 0.2F;
-  constexpr float noise = 0.006F;  // Squared colour distances below this are all alike.
-  constexpr float own_gain = 0.1F;
+  constexpr float noise = 0.002F;  // Squared colour distances below this are all alike.
+  constexpr float own_gain = 0.3F;
   const Size size = band.area.size();
   Plane<float> unary(size);
   Plane<float> labels(size);

@@ -38,7 +38,7 @@ inline void draw_at_full_size(const Call& call, const Solution& solution,
   const Grid& grid = solution.grid;
   // On a grid that is nearly as fine as the pixels, a lump is as likely to be a true detail.
   const bool smooths =
-      refines(call, solution) && grid.pitch() >= 1.5 && solution.estimate.probabilities.size() == 2;
+      refines(call, solution) && grid.pitch() >= 2.5 && solution.estimate.probabilities.size() == 2;
   const BytePlane labels = smooths ? smoothed_labels(call.image, solution, context)
                                    : BytePlane(solution.estimate.labels);
   const auto draw = [&] {

@@ -41,15 +41,20 @@ inline BytePlane smoothed_labels(const ImageView& image, const Solution& solutio
     const Floats size = simd::abs(simd::log((p + 0.02F) / (1.02F - p)));
     return if_equal(label, 0.0F, -size, size);
   };
-  const auto decide = []<class Floats>(const Floats& own, const Floats& mean, const Floats& label)
-                          STROKECUT_KERNEL {
-                            const Floats vote = mean + own * square(own) * 0.1F;
-                            return if_less(vote * own, 0.0F, 1.0F - label, label);
-                          };
+  // A blur alone would shrink what is convex. Twice the blur, less the blur of that, does not.
+  const auto decide = []<class Floats>(const Floats& own, const Floats& once, const Floats& twice,
+                                       const Floats& label) STROKECUT_KERNEL {
+    const Floats vote = once * 2.0F - twice + own * square(own) * 0.1F;
+    return if_less(vote * own, 0.0F, 1.0F - label, label);
+  };
+  const auto blur = [&](const Plane<float>& plane) {
+    return blurred(blurred(plane, context), context);
+  };
   Plane<float> odds(given.size());
   map_pixels(odds, log_odds, context, solution.estimate.probabilities[1], given);
   BytePlane labels(given.size());
-  map_pixels(labels, decide, context, odds, blurred(blurred(odds, context), context), given);
+  const Plane<float> mean = blur(odds);
+  map_pixels(labels, decide, context, odds, mean, blur(mean), given);
   for (int i = 0; i < labels.area(); ++i) {
     if (labels[i] != given[i] &&
         !lacks_contrast(image, solution, {i % labels.width(), i / labels.width()})) {
