@@ -113,7 +113,8 @@ class ScalingTable {
   }
 
   void print_pixel_types() const {
-    const auto print_type = [&](const std::string& name, const auto* samples, Layout layout) {
+    const auto print_type = [&](const std::string& name, const auto* samples,
+                                strokecut::Layout layout) {
       const Image image(ImageView(samples, photo_.size(), layout));
       print_row(name + ", over 8-bit RGB", [&](const std::string& method) {
         return first_mask_ms(method, image, box_) / photo_ms_.at(method);
