@@ -171,11 +171,12 @@ class GraphCut {
 
   /// Sorts the arcs by the node that they leave.
   detail::GraphNetwork link(std::span<const CutEdge> edges, int node_count) {
-    heads_.clear();
+    heads_.resize(2 * edges.size());
+    int* next_head = heads_.data();
     starts_.assign(static_cast<std::size_t>(node_count) + 1, 0);
     for (const CutEdge& edge : edges) {
       for (const int head : {edge.second, edge.first}) {
-        heads_.push_back(head);
+        *next_head++ = head;
         ++at(starts_, head);
       }
     }

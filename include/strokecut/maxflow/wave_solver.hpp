@@ -137,7 +137,7 @@ class WaveSolver {
     const Search found = search<Way>(network, nodes, context);
     const Entry* queue = queue_.data();
     std::uint8_t* states = states_.data();
-    bool moved = false;
+    int moves = 0;
     int blocked = 0;
     for (int next = found.reached - 1; next >= found.roots; --next) {
       if (next % poll_interval == 0) {
@@ -148,17 +148,18 @@ class WaveSolver {
       if (network.excess(node) != 0) {
         network.prefetch(node_of(queue[larger(next - prefetch_distance, 0)]));
         discharge<-Way>(network, node, network.reverse(arc_of(queue[next])));
-        moved = true;
+        ++moves;
         blocked += network.excess(node) != 0 ? 1 : 0;
       }
     }
-    // A further search of every node would be a high price for moving a few. After the first wave
-    // it is still likely to show that they are cut off.
+    // A further search of every node would be a high price for moving a few. But after a first wave
+    // that went through much of the network, it is likely to show that they are cut off.
     constexpr int few = 50;
-    if (moved && !is_first && blocked < found.reached / few) {
+    const bool is_likely_done = is_first && moves > found.reached / 8;
+    if (moves > 0 && !is_likely_done && blocked < found.reached / few) {
       take_detours<-Way>(network, found, context);
     }
-    return moved;
+    return moves > 0;
   }
 
   /// Moves on what a wave has left, by Goldberg and Tarjan's pushing and relabelling, first in
