@@ -160,6 +160,7 @@ void forest_update(const Data& data) {
     add("neither", false, false);
     add("pruning", true, false);
     add("linking", false, true);
+    add("both", true, true);
   }
   print_header();
   print_rows("loose", data.load("grabcut50-loose"), variants);
@@ -225,7 +226,7 @@ std::vector<Experiment> nc_cut_experiments() {
           {"nccut-links", "NC-Cut's Table III, with links that leave superpixels divisible",
            weak_links},
           {"nccut-looseness", "NC-Cut's Fig. 11: ever looser boxes", looseness},
-          {"nccut-forest", "NC-Cut with pruning, linking or both left out", forest_update}};
+          {"nccut-forest", "NC-Cut with pruning and linking on and off", forest_update}};
 }
 
 }  // namespace strokecut::experiments
