@@ -71,10 +71,12 @@ class ColourSampler {
     constexpr double growth = 1.0125;
     constexpr double golden_angle = 2 * std::numbers::pi / square(std::numbers::phi);
     const double farthest = larger(trimap.size().width, trimap.size().height);
-    for (double radius = 4; radius < farthest; radius *= growth) {
+    double radius = 4;
+    while (radius < farthest) {
       const double angle = golden_angle * count_of(probes_);
       probes_.push_back({static_cast<int>(std::floor(radius * std::cos(angle))),
                          static_cast<int>(std::floor(radius * std::sin(angle)))});
+      radius *= growth;
     }
   }
 

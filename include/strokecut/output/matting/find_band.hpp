@@ -77,7 +77,7 @@ inline Trimap find_band(const MattePicture& picture, const ObjectMask& mask, con
   const double pitch = larger(larger(extent / most_extent, std::sqrt(area / most_pixels)), 1.0);
   // This much blur is too fine to show on the coarser grid.
   const int narrow = std::clamp(static_cast<int>(pitch + 0.75), 2, 5);
-  const auto radius = static_cast<int>(reach / pitch + 0.5);
+  const auto radius = static_cast<int>(std::lround(reach / pitch));
   if (radius <= 2) {
     return trimap_of(mask, picture.grid, {narrow, nullptr, &marked}, context);
   }
