@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "strokecut/nn/fixed_convolution.hpp"
+#include "strokecut/nn/fixed_residual.hpp"
 
 namespace strokecut::detail::fusion {
 
@@ -21,7 +22,7 @@ class ObjectNetwork {
  public:
   struct Output {
     /// At a quarter of the window's resolution: offsets for 2×2 pixels, and a slope for each
-    /// colour.
+    /// colour. The eighth channel is unused.
     nn::FixedMap mask;
     /// One pixel: the logit of the mask's IoU, and those of the size classes.
     nn::FixedMap verdict;
@@ -33,7 +34,7 @@ class ObjectNetwork {
   [[nodiscard]] Output forward(const nn::FixedMap& input, simd::Lanes lanes) const {
     using enum nn::Epilogue;
     const auto refine = [lanes](nn::FixedMap map, const auto&... residual_layers) {
-      ((map = residual_layers(map, add_relu, lanes)), ...);
+      ((map = residual_layers(map, lanes)), ...);
       return map;
     };
     nn::FixedMap fine = refine(stem_(input, relu, lanes), fine_);
@@ -57,6 +58,7 @@ class ObjectNetwork {
 
  private:
   using Layer = nn::FixedConvolution;
+  using Residual = nn::FixedResidual;
 
   /// One pixel with the means of all the maps' channels.
   static nn::FixedMap means_of(std::initializer_list<const nn::FixedMap*> maps, simd::Lanes lanes) {
@@ -77,24 +79,24 @@ class ObjectNetwork {
                             int stride = 1) const {
     return {tensors_, "object." + name, {side, side, inputs, outputs}, stride};
   }
-  [[nodiscard]] Layer residual(const std::string& name, int channels) const {
-    return layer(name, 3, channels, channels);
+  [[nodiscard]] Residual residual(const std::string& name, int channels) const {
+    return {tensors_, "object." + name, channels};
   }
 
   nn::Tensors tensors_;  ///< Views, which are held only while the layers are made.
   Layer stem_ = layer("stem", 3, object_input_count, 32, 2);
-  Layer fine_ = residual("fine", 32);
+  Residual fine_ = residual("fine", 32);
   Layer to_middle_ = layer("to_middle", 3, 32, 64, 2);
-  std::array<Layer, 2> middle_ = {residual("middle.0", 64), residual("middle.1", 64)};
+  std::array<Residual, 2> middle_ = {residual("middle.0", 64), residual("middle.1", 64)};
   Layer to_coarse_ = layer("to_coarse", 3, 64, 96, 2);
-  std::array<Layer, 3> coarse_ = {residual("coarse.0", 96), residual("coarse.1", 96),
-                                  residual("coarse.2", 96)};
+  std::array<Residual, 3> coarse_ = {residual("coarse.0", 96), residual("coarse.1", 96),
+                                     residual("coarse.2", 96)};
   Layer context_hidden_ = layer("context_hidden", 1, 96, 96);
   Layer context_out_ = layer("context_out", 1, 96, 96);
   Layer from_coarse_ = layer("from_coarse", 1, 96, 64);
-  std::array<Layer, 2> middle_up_ = {residual("middle_up.0", 64), residual("middle_up.1", 64)};
+  std::array<Residual, 2> middle_up_ = {residual("middle_up.0", 64), residual("middle_up.1", 64)};
   Layer from_middle_ = layer("from_middle", 1, 64, 32);
-  std::array<Layer, 2> fine_up_ = {residual("fine_up.0", 32), residual("fine_up.1", 32)};
+  std::array<Residual, 2> fine_up_ = {residual("fine_up.0", 32), residual("fine_up.1", 32)};
   Layer mask_ = layer("mask", 1, 32, 8);
   Layer verdict_hidden_ = layer("verdict_hidden", 1, 96 + 64 + 32, 64);
   Layer verdict_out_ = layer("verdict_out", 1, 64, 1 + size_class_count);
