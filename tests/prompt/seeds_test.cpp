@@ -41,7 +41,7 @@ TEST_CASE("Strokes and erasers leave what painting pixel by pixel does") {
   for (int trial = 0; trial < 40; ++trial) {
     Seeds seeds(board);
     Plane<int> expected(board, no_mark);
-    for (int stroke = 0; stroke < 8; ++stroke) {
+    for (int stroke = 0; stroke < trial; ++stroke) {
       const Point a{random.below(board.width), random.below(board.height)};
       const Point b = a + Point{random.below(41) - 20, random.below(5) * (random.below(9) - 4)};
       const double radius = 0.5 * (1 + random.below(10));

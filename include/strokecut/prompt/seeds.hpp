@@ -16,6 +16,7 @@
 #include "strokecut/core/limits.hpp"
 #include "strokecut/core/spans.hpp"
 #include "strokecut/prompt/labels.hpp"
+#include "strokecut/prompt/mark_layers.hpp"
 #include "strokecut/prompt/neighbours.hpp"
 #include "strokecut/prompt/rasterise.hpp"
 
@@ -112,16 +113,15 @@ class Seeds {
   /// Adds any mark, such as one from another Seeds' marks().
   void add(Mark mark) {
     const auto* stroke = std::get_if<Stroke>(&mark);
-    const Spans& pixels = stroke != nullptr ? pixels_of(*stroke) : checked(std::get<Spans>(mark));
-    auto marked = std::make_shared<const Spans>(stroke != nullptr && !stroke->label
-                                                    ? without(*marked_, pixels)
-                                                    : overlaid(*marked_, pixels));
+    detail::MarkLayers layers = layers_;
+    layers.add(stroke != nullptr ? pixels_of(*stroke) : checked(std::get<Spans>(mark)),
+               stroke != nullptr && !stroke->label);
     marks_.push_back(std::make_shared<const Mark>(std::move(mark)));
-    marked_ = std::move(marked);
+    layers_ = std::move(layers);
   }
 
   void clear_marks() {
-    marked_ = std::make_shared<const Spans>();
+    layers_ = {};
     marks_.clear();
   }
 
@@ -129,7 +129,7 @@ class Seeds {
   [[nodiscard]] const std::optional<Region>& region() const { return region_; }
   [[nodiscard]] const std::vector<std::shared_ptr<const Mark>>& marks() const { return marks_; }
   /// The pixels that the marks leave marked, each with its final label.
-  [[nodiscard]] const Spans& marked() const { return *marked_; }
+  [[nodiscard]] const Spans& marked() const { return layers_.marked(); }
   [[nodiscard]] const Spans& hint() const { return *hint_; }
   [[nodiscard]] const Neighbours& neighbours() const { return neighbours_; }
   /// Where the object is said to be: round the region or else the hint, and the object's marks.
@@ -137,7 +137,7 @@ class Seeds {
     return hull(region_ ? region_->box : bounds_of(hint()), bounds_of(marked(), background));
   }
   [[nodiscard]] bool has_tight_box() const { return region_ && region_->is_tight; }
-  [[nodiscard]] bool empty() const { return !region_ && marked_->empty() && hint_->empty(); }
+  [[nodiscard]] bool empty() const { return !region_ && marked().empty() && hint_->empty(); }
 
   /// A brush for when the user has not chosen one: 1/200 of the region's or the image's diagonal,
   /// from 1 to 5 pixels. Marked pixels keep their label for good, so it stays small.
@@ -216,8 +216,8 @@ class Seeds {
   Size size_;
   std::optional<Region> region_;
   std::vector<std::shared_ptr<const Mark>> marks_;
-  std::shared_ptr<const Spans> marked_ = std::make_shared<const Spans>();
-  std::shared_ptr<const Spans> hint_ = marked_;
+  detail::MarkLayers layers_;
+  std::shared_ptr<const Spans> hint_ = std::make_shared<const Spans>();
   Neighbours neighbours_;
 };
 
