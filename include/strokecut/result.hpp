@@ -42,19 +42,51 @@ struct Provenance {
 
 namespace detail {
 
+/// By how much a pixel's label is made to lead the others.
+inline constexpr float least_lead = 1e-3F;
+
+/// The labels that come within `least_lead` of `chosen` somewhere between four working pixels. The
+/// difference of two planes is bilinear there, so it is largest at a corner.
+class Rivals {
+ public:
+  const std::vector<int>& of(const std::vector<Plane<float>>& planes, int chosen, Between x,
+                             Between y) {
+    if (chosen != chosen_ || y.before != top_) {
+      chosen_ = chosen;
+      top_ = y.before;
+      labels_.clear();
+      for (int other = 0; other < count_of(planes); ++other) {
+        const auto is_near = [&](int column, int row) {
+          return at(planes, other)(column, row) > at(planes, chosen)(column, row) - least_lead;
+        };
+        if (other != chosen && (is_near(x.before, y.before) || is_near(x.after, y.before) ||
+                                is_near(x.before, y.after) || is_near(x.after, y.after))) {
+          labels_.push_back(other);
+        }
+      }
+    }
+    return labels_;
+  }
+
+ private:
+  int chosen_ = -1;
+  int top_ = -1;
+  std::vector<int> labels_;
+};
+
 /// The probability of label `wanted` at a pixel whose final label is `chosen`. Where the working
 /// pixels favour another label, they are mixed with just enough certainty for `chosen` to lead.
+/// `rivals` serves one column of working pixels.
 inline float reconciled(const std::vector<Plane<float>>& planes, int wanted, int chosen, Between x,
-                        Between y) {
-  constexpr float lead = 1e-3F;
+                        Between y, Rivals& rivals) {
   const float own = interpolate(at(planes, chosen), x, y);
   float value = wanted == chosen ? own : interpolate(at(planes, wanted), x, y);
-  if (own < 0.5F + lead) {
+  if (own < 0.5F + least_lead) {
     float gap = -1;
-    for (int other = 0; other < count_of(planes); ++other) {
-      gap = other == chosen ? gap : larger(gap, interpolate(at(planes, other), x, y) - own);
+    for (const int other : rivals.of(planes, chosen, x, y)) {
+      gap = larger(gap, interpolate(at(planes, other), x, y) - own);
     }
-    const float certainty = gap > -lead ? (gap + lead) / (1 + gap) : 0;
+    const float certainty = gap > -least_lead ? (gap + least_lead) / (1 + gap) : 0;
     value += certainty * (static_cast<float>(wanted == chosen) - value);
   }
   return std::clamp(value, 0.0F, 1.0F);
@@ -122,6 +154,7 @@ struct Result {
       return static_cast<int>(std::find(ids.begin(), ids.end(), id) - ids.begin());
     };
     const int wanted = plane_of(label);
+    std::vector<detail::Rivals> rivals(static_cast<std::size_t>(grid.size.width));
     std::vector<Between> columns;
     for (int x = pixels.x; x < pixels.right(); ++x) {
       columns.push_back(Between::centres(x - grid.window.x, grid.window.width, grid.size.width));
@@ -131,8 +164,9 @@ struct Result {
       for (const Run run : runs_of(labels.indices().row(y), pixels.x, pixels.right())) {
         const int chosen = plane_of(labels.ids()[run.value]);
         for (int x = run.begin; x < run.end && chosen < count_of(ids); ++x) {
-          plane(Point{x, y} - origin) = detail::reconciled(provenance->probabilities, wanted,
-                                                           chosen, at(columns, x - pixels.x), row);
+          const Between column = at(columns, x - pixels.x);
+          plane(Point{x, y} - origin) = detail::reconciled(
+              provenance->probabilities, wanted, chosen, column, row, at(rivals, column.before));
         }
       }
     }
