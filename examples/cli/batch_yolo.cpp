@@ -81,6 +81,7 @@ class YoloBatch {
               {}};
     // Checking an object changes only the side file, and must protect its polygon.
     task.outputs[labels_file].follows_previous = true;
+    task.outputs[labels_file].is_list = true;
     return task;
   }
 
@@ -94,7 +95,8 @@ class YoloBatch {
         make(index, claim, task.outputs[overlay_file].wanted);
       }
       if (claim.is_usable(labels_file)) {
-        is_whole = report(index, batch_.folder().path() / task.outputs[labels_file].path);
+        is_whole = report(index, batch_.folder().path() / task.outputs[labels_file].path,
+                          claim.is_current(labels_file));
       }
     });
     return is_whole ? outcome : Outcome::failed;
@@ -141,7 +143,7 @@ class YoloBatch {
 
   /// Tells of the labels as they now are, so that a resumed run says what the first did. Returns
   /// whether they have no fault.
-  bool report(int index, const fs::path& labels) {
+  bool report(int index, const fs::path& labels, bool is_as_written) {
     const DataSet::Picture& picture = at(set_.pictures(), index);
     bool is_whole = true;
     for (const YoloLine& line : load_yolo_lines(labels)) {
@@ -149,7 +151,8 @@ class YoloBatch {
       const Json& stored = field(line.notes, note::fault);
       const bool is_checked = field(line.notes, note::checked) == true;
       std::string fault = stored.is_string() && !is_checked ? stored.get<std::string>() : "";
-      if (line.class_among(count_of(set_.classes())) < 0) {
+      // A review may have added classes.
+      if (is_as_written && line.class_among(count_of(set_.classes())) < 0) {
         fault = "its class " + in_quotes(line.category) + " is not a number from 0 to " +
                 std::to_string(count_of(set_.classes()) - 1);
       }
@@ -180,7 +183,8 @@ class YoloBatch {
         Task task{name, *record.origin, {}, {}};
         for (const auto& [path, written] : record.files) {
           task.outputs.push_back({path, "dropped", false});
-          task.outputs.back().follows_previous = path.ends_with(".txt");
+          task.outputs.back().is_list = task.outputs.back().follows_previous =
+              path.ends_with(".txt");
         }
         batch_.carry_out(last, "no longer in the set", task, [](Claim&) {});
       }

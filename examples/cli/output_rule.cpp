@@ -87,7 +87,8 @@ void Claim::examine(Slot& slot) const {
                                                        ? task_.fingerprint_of_0_1()
                                                        : slot.output.fingerprint);
   const bool is_intact = is_recorded && !is_by_0_1 && is_as_written(slot);
-  const Damage damage = is_intact ? Damage::none : damage_of(slot.file);
+  const Damage damage =
+      is_intact || (is_recorded && slot.output.is_list) ? Damage::none : damage_of(slot.file);
   slot.is_unfinished = damage != Damage::none;
 
   if (damage == Damage::empty || (damage == Damage::cut_short && is_recorded && same_job_)) {
@@ -179,11 +180,11 @@ void Claim::write_slot(std::size_t index, const OutputWriter& writer) {
     }
     const TrialFile trial(slot.file);
     writer(index, trial.path);
-    if (!is_start_of(slot.file, trial.path)) {
+    const bool is_same = hash_of_file(slot.file) == hash_of_file(trial.path);
+    if (!is_same && (slot.output.is_list || !is_start_of(slot.file, trial.path))) {
       return;
     }
-    slot.state =
-        hash_of_file(slot.file) == hash_of_file(trial.path) ? State::current : State::absent;
+    slot.state = is_same ? State::current : State::absent;
   }
   if (slot.state != State::current) {
     writer(index, slot.file);

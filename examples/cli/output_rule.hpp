@@ -25,6 +25,8 @@ struct Task {
     bool follows_previous = false;
     /// While this file is there, the output counts as changed. It goes when that is replaced.
     std::filesystem::path journal = {};
+    /// People take lines out of it, so a shorter file is a fix, and not what a crash left.
+    bool is_list = false;
   };
 
   std::string name;  ///< Of the record.
@@ -51,6 +53,9 @@ class Claim {
 
   /// Whether an output is there and from the present inputs, as it was written or fixed by hand.
   [[nodiscard]] bool is_usable(std::size_t index) const;
+  [[nodiscard]] bool is_current(std::size_t index) const {
+    return slots_.at(index).state == State::current;
+  }
   /// What write() was given, if the first output is still as it was written.
   [[nodiscard]] std::optional<float> predicted_iou() const;
 

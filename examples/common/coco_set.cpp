@@ -202,14 +202,14 @@ Json CocoSet::editable(int object) const {
   return fields;
 }
 
-void CocoSet::replace(int object, const Json& annotation) {
+void CocoSet::store(int object, const Json& annotation) {
   at(annotations_, object) = tight_text(annotation);
 }
 
 void CocoSet::amend(int object, const Json& fields) {
   Json amended = editable(object);
   amended.update(fields);
-  replace(object, amended);
+  store(object, amended);
 }
 
 void CocoSet::store_mask(int object, Size size, const Spans& mask) {
@@ -232,19 +232,17 @@ void CocoSet::store_category(int object, int category) {
 void CocoSet::store_note(int object, const char* name, const Json& value) {
   Json fields = editable(object);
   set_note(fields, name, value);
-  replace(object, fields);
+  store(object, fields);
 }
 
-void CocoSet::store_class(int category, const std::optional<std::string>& name) {
+void CocoSet::store_class(int category, const std::string& name) {
   Json& categories = rest_["categories"];
   require(categories.is_array() || categories.is_null(), "the file's categories are no list");
-  if (!name) {
-    categories.erase(static_cast<std::size_t>(category));
-  } else if (category == count_of(classes_)) {
-    categories.push_back({{"id", ++last_category_id_}, {"name", *name}});
+  if (category == count_of(classes_)) {
+    categories.push_back({{"id", ++last_category_id_}, {"name", name}});
   } else {
     require(at(categories, category).is_object(), "the category is no JSON object");
-    at(categories, category)["name"] = *name;
+    at(categories, category)["name"] = name;
   }
   classes_changed_ = true;
 }

@@ -60,15 +60,16 @@ class CocoSet final : public DataSet {
   using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
 
   int add_blank_object(int picture) override;
+  [[nodiscard]] Json stored(int object) const override { return annotation(object); }
+  void store(int object, const Json& annotation) override;
   void store_mask(int object, Size size, const Spans& mask) override;
   void store_category(int object, int category) override;
   void store_note(int object, const char* name, const Json& value) override;
-  void store_class(int category, const std::optional<std::string>& name) override;
+  void store_class(int category, const std::string& name) override;
 
   void read();
   int enter_picture(const Json& image);
   void link(const std::vector<Json>& image_ids, const std::vector<Json>& category_ids);
-  void replace(int object, const Json& annotation);
   [[nodiscard]] Json editable(int object) const;
   [[nodiscard]] Stamp stamp() const;
   void for_each_block(const BlockVisitor& visit) const;

@@ -138,15 +138,33 @@ void DataSet::restore_object(int object) {
   }
 }
 
+void DataSet::put_back(int object, const Snapshot& earlier) {
+  Entry& entry = to_change(object);
+  store(object, earlier.stored);
+  entry = earlier.entry;
+}
+
+std::optional<int> DataSet::find_class(const std::string& name) const {
+  const auto first = std::find(classes_.begin(), classes_.end(), name);
+  if (std::count(first, classes_.end(), name) > 1) {
+    for (const Entry& entry : objects_) {
+      if (entry.category >= 0 && at(classes_, entry.category) == name) {
+        return entry.category;
+      }
+    }
+  }
+  return first != classes_.end() ? std::optional(static_cast<int>(first - classes_.begin()))
+                                 : std::nullopt;
+}
+
 int DataSet::add_class(const std::string& name) {
   require(!name.empty(), "a class needs a name");
-  const auto category =
-      static_cast<int>(std::find(classes_.begin(), classes_.end(), name) - classes_.begin());
-  if (category == count_of(classes_)) {
-    store_class(category, name);
-    classes_.push_back(name);
+  if (const std::optional<int> known = find_class(name)) {
+    return *known;
   }
-  return category;
+  store_class(count_of(classes_), name);
+  classes_.push_back(name);
+  return count_of(classes_) - 1;
 }
 
 void DataSet::rename_class(int category, const std::string& name) {
@@ -155,25 +173,11 @@ void DataSet::rename_class(int category, const std::string& name) {
   if (at(classes_, category) == name) {
     return;
   }
-  if (std::find(classes_.begin(), classes_.end(), name) != classes_.end()) {
+  if (find_class(name)) {
     throw Error("there is a class " + in_quotes(name) + " already");
   }
   store_class(category, name);
   at(classes_, category) = name;
-}
-
-void DataSet::remove_class(int category) {
-  check_category(category);
-  if (std::any_of(objects_.begin(), objects_.end(), [&](const Entry& entry) {
-        return !entry.removed && entry.category == category;
-      })) {
-    throw Error("the class " + in_quotes(at(classes_, category)) + " still has objects");
-  }
-  store_class(category, std::nullopt);
-  classes_.erase(classes_.begin() + category);
-  for (Entry& entry : objects_) {
-    entry.category -= entry.category >= category ? 1 : 0;
-  }
 }
 
 void DataSet::check_is_another(const std::filesystem::path& file) const {

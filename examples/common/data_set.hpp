@@ -100,12 +100,22 @@ class DataSet {
   /// Puts a removed object back in its place, with all that it had.
   void restore_object(int object);
 
+  /// An object as it is now, with all that the file says of it.
+  struct Snapshot {  // NOLINT(bugprone-exception-escape): an empty Json throws nothing
+    Entry entry;
+    Json stored;
+  };
+  [[nodiscard]] Snapshot snapshot(int object) const {
+    return {at(objects_, object), stored(object)};
+  }
+  void put_back(int object, const Snapshot& earlier);
+
+  /// The class with that name. Of several, as in Roboflow's files, it is one that has objects.
+  [[nodiscard]] std::optional<int> find_class(const std::string& name) const;
   /// The index of the class with that name, which is added if it is new.
   int add_class(const std::string& name);
   /// Throws if another class has that name.
   void rename_class(int category, const std::string& name);
-  /// The later classes move up. Throws if it has objects, and in a YOLO set unless it is the last.
-  void remove_class(int category);
 
   /// Puts the changes so far on the disk, at a cost that does not grow with the set: those to a
   /// large COCO file go to a journal beside it, which open() reads. Throws, and writes nothing over
@@ -120,7 +130,8 @@ class DataSet {
   [[nodiscard]] virtual std::vector<std::string> export_coco(
       const std::filesystem::path& file) const;
   /// The same for data.yaml, images/ and labels/ in `folder`. The pictures are copied. Those
-  /// without a split are in `train`, which also serves as `val` if there is none.
+  /// without a split are in `train`, which also serves as `val` if there is none. Throws if the
+  /// folder holds labels already, which a trainer would take for a part of this set.
   [[nodiscard]] std::vector<std::string> export_yolo(const std::filesystem::path& folder) const;
 
  protected:
@@ -133,12 +144,14 @@ class DataSet {
 
   /// Adds an object that has no shape yet, and returns its index.
   virtual int add_blank_object(int picture) = 0;
+  [[nodiscard]] virtual Json stored(int object) const = 0;
+  virtual void store(int object, const Json& stored) = 0;
   virtual void store_mask(int object, Size size, const Spans& mask) = 0;
   virtual void store_category(int object, int category) = 0;
   /// Sets one of the fields that common/notes.hpp names. Null takes it away.
   virtual void store_note(int object, const char* name, const Json& value) = 0;
-  /// Called before `classes_` changes. The index after the last adds a class; no name removes one.
-  virtual void store_class(int category, const std::optional<std::string>& name) = 0;
+  /// Called before `classes_` changes. The index after the last adds a class.
+  virtual void store_class(int category, const std::string& name) = 0;
 
   std::filesystem::path file_;
   std::vector<Picture> pictures_;

@@ -75,7 +75,7 @@ void save_with_labels(const fs::path& copy, const fs::path& image, const YoloLin
   if (resolved(copy) != resolved(image)) {
     save_copy(copy, image);
   }
-  if (!lines.empty() || is_present(side_file_of(labels))) {
+  if (!lines.empty()) {
     save_side_file(side_file_of(labels), lines);
   }
   save_yolo_labels(labels, lines);
@@ -107,6 +107,9 @@ std::vector<std::string> DataSet::export_coco(const fs::path& file) const {
 
 std::vector<std::string> DataSet::export_yolo(const fs::path& folder) const {
   check_is_another(folder / "data.yaml");
+  if (is_present(folder / "data.yaml") || is_present(folder / "labels")) {
+    throw Error(folder.string() + " holds a set already: choose another folder, or delete it");
+  }
   make_folder(folder);
   std::set<std::string> splits;
   DistinctNames distinct;

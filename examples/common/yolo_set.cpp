@@ -193,6 +193,16 @@ int YoloSet::add_blank_object(int picture) {
   return enter({.picture = picture});
 }
 
+Json YoloSet::stored(int object) const {
+  const YoloLine& line = at(lines_, object);
+  return Json::array({line.category, line.shape, line.notes});
+}
+
+void YoloSet::store(int object, const Json& stored) {
+  YoloLine& line = at(lines_, object);
+  line = {stored[0].get<std::string>(), stored[1].get<std::string>(), stored[2], line.number};
+}
+
 void YoloSet::store_mask(int object, Size size, const Spans& mask) {
   at(lines_, object).set_mask(mask, size);
 }
@@ -203,11 +213,6 @@ void YoloSet::store_category(int object, int category) {
 
 void YoloSet::store_note(int object, const char* name, const Json& value) {
   set_note(at(lines_, object).notes, name, value);
-}
-
-void YoloSet::store_class(int category, const std::optional<std::string>& name) {
-  require(name || category == count_of(classes_) - 1,
-          "only the last class of a YOLO set can be removed, since its labels go by number");
 }
 
 void YoloSet::save_labels(int picture) {

@@ -36,10 +36,12 @@ class YoloSet final : public DataSet {
   };
 
   int add_blank_object(int picture) override;
+  [[nodiscard]] Json stored(int object) const override;
+  void store(int object, const Json& stored) override;
   void store_mask(int object, Size size, const Spans& mask) override;
   void store_category(int object, int category) override;
   void store_note(int object, const char* name, const Json& value) override;
-  void store_class(int category, const std::optional<std::string>& name) override;
+  void store_class(int /*category*/, const std::string& /*name*/) override {}  // save() compares.
 
   [[nodiscard]] std::filesystem::path locate(const std::string& source) const;
   void find_pictures();

@@ -1,5 +1,6 @@
 #include "editor/collection.hpp"
 
+#include "common/paths.hpp"
 #include "common/text.hpp"
 
 namespace strokecut::editor {
@@ -32,8 +33,17 @@ void Collection::move_mask(int picture, const std::filesystem::path& output) {
 }
 
 std::filesystem::path Collection::usual_export_path(SetFormat format) const {
-  const std::string name = format == SetFormat::coco ? "coco.json" : "yolo";
-  return kind_ == Kind::photo ? files(0).beside("." + name) : home_ / ("export." + name);
+  const auto named = [&](const std::string& name) {
+    return kind_ == Kind::photo ? files(0).beside("." + name) : home_ / ("export." + name);
+  };
+  if (format == SetFormat::coco) {
+    return named("coco.json");
+  }
+  std::filesystem::path folder = named("yolo");
+  for (int number = 2; app::is_present(folder); ++number) {  // A YOLO set is never replaced.
+    folder = named("yolo-" + std::to_string(number));
+  }
+  return folder;
 }
 
 }  // namespace strokecut::editor

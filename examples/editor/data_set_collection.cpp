@@ -61,16 +61,21 @@ class Ledger {
     int index = 0;
     std::string class_name;
     app::SharedSpans mask;
+    /// What it was before it got its first mask, for when that is undone.
+    std::optional<app::DataSet::Snapshot> as_box = {};
   };
+
+  [[nodiscard]] std::string class_of(const app::DataSet::Entry& entry) const {
+    return entry.category < 0 ? "no class" : at(set_.classes(), entry.category);
+  }
 
   [[nodiscard]] app::SavedObject read(int index) const {
     const app::DataSet::Entry& entry = at(set_.objects(), index);
-    app::SavedObject object{
-        .recipe = {Seeds(size_)},
-        .id = index + 1,
-        .class_name = entry.category < 0 ? "no class" : at(set_.classes(), entry.category),
-        .checked = entry.checked,
-        .predicted_iou = entry.predicted_iou};
+    app::SavedObject object{.recipe = {Seeds(size_)},
+                            .id = index + 1,
+                            .class_name = class_of(entry),
+                            .checked = entry.checked,
+                            .predicted_iou = entry.predicted_iou};
     if (!entry.has_mask) {
       object.recipe.seeds.set_tight_box(set_.box(index, size_));
     }
@@ -100,6 +105,13 @@ class Ledger {
       write_prompt(line.index, object.recipe);
     }
     set_.restore_object(line.index);
+    if (!object.mask && line.mask && line.as_box) {
+      set_.put_back(line.index, *line.as_box);
+      line = {line.index, class_of(line.as_box->entry), nullptr};
+    }
+    if (has_pixels && !line.mask) {
+      line.as_box = set_.snapshot(line.index);
+    }
     if (has_pixels && line.mask != object.mask) {
       if (!line.mask || *line.mask != *object.mask) {
         set_.set_mask(line.index, size_, *object.mask, object.predicted_iou);
@@ -170,9 +182,8 @@ class DataSetCollection : public Collection {
   }
 
   void rename_class(const std::string& from, const std::string& to) override {
-    const std::vector<std::string>& names = set_->classes();
-    if (const auto found = std::find(names.begin(), names.end(), from); found != names.end()) {
-      set_->rename_class(static_cast<int>(found - names.begin()), to);
+    if (const std::optional<int> category = set_->find_class(from)) {
+      set_->rename_class(*category, to);
       set_->save();
     }
   }

@@ -172,6 +172,18 @@ TEST_CASE("a YOLO set of boxes becomes one of polygons") {
   here.check_refused("batch set/data.yaml --out set/train/images/out", "among the set's pictures");
 }
 
+TEST_CASE("YOLO labels that were emptied, or given a new class, outlast a later batch") {
+  const YoloBoxes here;
+  const std::string line = "batch set/data.yaml --out out";
+  here.succeed(line);
+  CHECK(here.shell(": >out/labels/val/one.txt; sed -i 's/^1 /2 /' out/labels/train/two.txt")
+            .err.empty());
+  const std::string fixed = here.read("out/labels/train/two.txt");
+  CHECK(mentions(here.succeed(line).err, "0 failed"));
+  CHECK(here.read("out/labels/val/one.txt").empty());
+  CHECK(here.read("out/labels/train/two.txt") == fixed);
+}
+
 TEST_CASE("a YOLO split may be a list of pictures, and share some with another") {
   const YoloBoxes here;
   here.write("set/some.txt", "./train/images/two.png\r\nvalid/images/one.png\r\n");

@@ -134,6 +134,7 @@ TEST_CASE("a set is exported whole in either format") {
   check_edited(*DataSet::open(here / "all.json"));
   CHECK(set->export_yolo(here / "all").empty());
   check_edited(*DataSet::open(here / "all/data.yaml"));
+  CHECK(mentions(error_of([&] { return set->export_yolo(here / "all"); }), "holds a set"));
   CHECK(mentions(error_of([&] { return set->export_coco(here.file); }), "own file"));
 }
 
@@ -176,9 +177,6 @@ TEST_CASE("a folder of photos becomes a set, which takes in later ones") {
   set->write_back();
   CHECK(!here.names().contains("new.json"));
   set->add_object(0, set->add_class("cat"), size, ring());
-  set->add_class("spare");
-  CHECK(mentions(error_of([&] { set->remove_class(0); }), "still has objects"));
-  set->remove_class(1);
   set->save();
   const auto again = open({here / "images/train/a.png", here / "images/train/b.png"});
   REQUIRE(again->pictures().size() == 2);

@@ -107,6 +107,25 @@ TEST_CASE_METHOD(CocoBench, "a data set's mask is corrected from itself, and wri
   CHECK(written()["annotations"][0] == file["annotations"][0]);
 }
 
+TEST_CASE_METHOD(CocoBench, "a box whose new mask is undone is the box that it was") {
+  file["annotations"][2].erase("segmentation");  // The review stays in this picture.
+  open_file();
+  drag({50, 50}, {85, 50});
+  finish_object();
+  CHECK(written()["annotations"][2].contains("segmentation"));
+  editor.undo();
+  editor.undo();
+  CHECK(written() == file);
+}
+
+TEST_CASE_METHOD(CocoBench, "of two categories with one name, the one in use is meant") {
+  file["categories"].insert(file["categories"].begin(), Json{{"id", 0}, {"name", "orange"}});
+  open_file();
+  editor.choose_class("orange");
+  finish_object();
+  CHECK(written()["annotations"][3]["category_id"] == 5);
+}
+
 TEST_CASE_METHOD(CocoBench, "a deletion that is undone leaves the annotation as it was") {
   const bool has_journal = GENERATE(false, true);
   file["padding"] = std::string(has_journal ? 1'100'000 : 0, 'x');
