@@ -44,7 +44,8 @@ def test_a_trimaps_whole_band_is_solved():
 
 def test_finishing_agrees_with_pillow():
     cut = strokecut.cut_out(painted(disc()), disc())
-    expected = Image.fromarray(cut).crop(np.add(Image.fromarray(cut).getbbox(), (-70, -70, 70, 70)))
+    left, top, right, bottom = Image.fromarray(cut).getbbox()
+    expected = Image.fromarray(cut).crop((left - 70, top - 70, right + 70, bottom + 70))
     cropped = strokecut.crop_to_object(cut, 70)
     assert np.array_equal(cropped, expected)
     assert np.array_equal(strokecut.crop_to_object(cut[..., 3], 70), cropped[..., 3])
