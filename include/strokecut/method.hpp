@@ -30,7 +30,8 @@ struct Scale {
   /// Refines the boundary at full size, and follows parts too thin for the working pixels.
   bool polish = true;
   /// If the object's surroundings are less than this share of a shrunk window, they are solved
-  /// again as a window of their own. It doubles the time for such objects; 0 turns it off.
+  /// again as a window of their own. It doubles the time for such objects. A method that locates
+  /// its object goes straight to its surroundings, whatever the share. 0 turns both off.
   double zoom_below = 0.1;
   /// The samples that count as black and white; by default the window's robust_range().
   std::optional<ValueRange> range = {};
@@ -57,6 +58,7 @@ struct Prompt {
   BytePlane drawn;
   /// The working pixels round the box or polygon, if there is one.
   std::optional<Rect> region;
+  bool has_tight_box = false;  ///< The object reaches each side of `region`.
   /// The background has few seeds or none: the grid's border is likely, not certain, to be it.
   bool border_is_hint = false;
   /// When correcting: each working pixel's label so far. Otherwise empty.
@@ -84,7 +86,7 @@ struct Estimate {
 /// things in Prepared for speed, but its answer must not depend on them.
 ///
 /// Optional: `refine`, with run's signature, which is called for corrections in its place; and
-/// `static constexpr int max_labels`.
+/// `static constexpr int max_labels`. Fusion also has `locate`, whose types are not public.
 template <class M>
 concept Method = requires(Canvas canvas, const typename M::Options& options,
                           typename M::Prepared& prepared, const Prompt& prompt,

@@ -15,9 +15,9 @@ constexpr int cell_radius = 12;
 
 /// Two rows of cells, each of which touches the next.
 std::vector<Point> cell_centres() {
-  std::vector<Point> centres;
-  for (int i = 0; i < 10; ++i) {
-    centres.push_back({27 + 23 * (i % 5), 27 + 44 * (i / 5) + 5 * (i % 2)});
+  std::vector<Point> centres(10);
+  for (int i = 0; i < count_of(centres); ++i) {
+    at(centres, i) = {27 + 23 * (i % 5), 27 + 44 * (i / 5) + 5 * (i % 2)};
   }
   return centres;
 }
@@ -78,7 +78,7 @@ TEST_CASE("A dot on each of some touching cells gives each its own") {
   REQUIRE(objects.size() == centres.size());
   for (int i = 0; i < count_of(objects); ++i) {
     CAPTURE(i);
-    CHECK(overlap(settled, disc(at(centres, i), cell_radius), static_cast<Label>(i + 1)) > 0.7);
+    CHECK(overlap(settled, disc(at(centres, i), cell_radius), static_cast<Label>(i + 1)) > 0.8);
     CHECK(at(objects, i).bounds == bounds_of(at(objects, i).spans()));
   }
 }

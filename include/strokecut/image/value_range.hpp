@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -38,16 +39,17 @@ inline void add_visible_samples(const ImageView& image, int x, int y, std::vecto
 
 /// From the 0.5th percentile to the 99.5th. Where those are equal, from the least sample to the
 /// greatest; none if those are too.
-inline std::optional<ValueRange> percentile_range(std::vector<float> samples) {
+inline std::optional<ValueRange> percentile_range(const std::vector<float>& samples) {
   if (samples.empty()) {
     return std::nullopt;
   }
-  const auto ranked = [&](int rank) {
-    std::nth_element(samples.begin(), samples.begin() + rank, samples.end());
-    return at(samples, rank);
-  };
-  for (const int tail : {count_of(samples) / 200, 0}) {
-    const ValueRange range{ranked(tail), ranked(count_of(samples) - 1 - tail)};
+  std::vector<float> lowest(samples.size() / 200 + 1);
+  std::vector<float> highest = lowest;
+  std::partial_sort_copy(samples.begin(), samples.end(), lowest.begin(), lowest.end());
+  std::partial_sort_copy(samples.begin(), samples.end(), highest.begin(), highest.end(),
+                         std::greater());
+  for (const ValueRange& range :
+       {ValueRange{lowest.back(), highest.back()}, ValueRange{lowest.front(), highest.front()}}) {
     if (range.high - range.low > 1e-30F) {
       return range;
     }
@@ -86,7 +88,7 @@ inline std::optional<ValueRange> range_without_fill(const ImageView& image, Rect
     std::erase_if(rest, [=](float sample) {
       return (below && sample == least) || (above && sample == greatest);
     });
-    const std::optional<ValueRange> range = percentile_range(std::move(rest));
+    const std::optional<ValueRange> range = percentile_range(rest);
     const float span = range ? range->high - range->low : 0;
     if (!range || (below && range->low - least < 1.5F * span) ||
         (above && greatest - range->high < 1.5F * span)) {
@@ -114,6 +116,7 @@ inline ValueRange robust_range(const ImageView& image, Rect window) {
   constexpr int probes = 1024;
   Random random(1);
   std::vector<float> samples;
+  samples.reserve(std::size_t{3} * probes);
   for (int i = 0; i < probes; ++i) {
     const int x = window.x + random.below(window.width);
     detail::add_visible_samples(image, x, window.y + random.below(window.height), samples);
@@ -130,7 +133,7 @@ inline ValueRange robust_range(const ImageView& image, Rect window) {
   const float level = samples.front();
   const ValueRange flat =
       std::abs(level) > 1e-30F ? ValueRange{level - std::abs(level), level} : ValueRange{};
-  return detail::percentile_range(std::move(samples)).value_or(flat);
+  return detail::percentile_range(samples).value_or(flat);
 }
 
 }  // namespace strokecut

@@ -32,17 +32,21 @@ inline nn::Matrix label_logits(const Model& model, const PreparedScene& scene, c
   // In a correction this favours the previous label, so a large patch changes only on clear
   // evidence.
   constexpr float head_start = 0.75F;
+  // From marks alone, the graph network tends to spread past the object that was located.
+  const float located_share = prompt.region ? 0.0F : 1.0F;
   const int first = prompt.has_background ? 1 : 0;
   const float gain = prompt.has_background ? 1.0F : 0.5F;
   context.for_each(prompt.label_count - first, [&](int pass) {
     const int label = first + pass;
     const auto features = prompt_features.of(label);
     const float* previous = features[prompt_feature::previous];
+    const float* located = features[prompt_feature::object_logit];  // A quarter of the logit.
     const Buffer<float> own = scene.is_sliver()
                                   ? colour_logits(scene.node_features, shares, label, count)
                                   : scene.network.logits(model, scene.colours, features, context);
     for (int node = 0; node < count; ++node) {
-      logits[label][node] = gain * (own[node] + head_start * previous[node]);
+      logits[label][node] =
+          gain * (own[node] + head_start * previous[node] + located_share * located[node]);
     }
   });
   if (prompt.has_background && prompt.previous.empty() && !has_label(prompt.seeds, 1)) {

@@ -67,7 +67,7 @@ inline void add_correction(Prompt& prompt, const Constraints& constraints, const
 inline void add_second_thoughts(const Provenance& before, const Prompt& prompt,
                                 const Solution& solution, BytePlane& starts) {
   constexpr float clear = 0.8F;
-  constexpr float settled = 0.98F;
+  constexpr float certain = 0.98F;
   constexpr int reach = 2;
   const Estimate& estimate = solution.estimate;
   const auto differs = [&](Point pixel) {
@@ -85,7 +85,7 @@ inline void add_second_thoughts(const Provenance& before, const Prompt& prompt,
       const Point pixel{solution.grid.centre_x(x), solution.grid.centre_y(y)};
       if (grid.window.contains(pixel) &&
           before.probabilities[1U - label](grid.column_at(pixel.x), grid.row_at(pixel.y)) <
-              settled) {
+              certain) {
         starts(x, y) = label;
       }
     }

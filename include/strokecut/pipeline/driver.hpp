@@ -1,26 +1,16 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <utility>
 
 #include "strokecut/core/compiled.hpp"
 #include "strokecut/image/image.hpp"
 #include "strokecut/method.hpp"
-#include "strokecut/pipeline/sighting.hpp"
+#include "strokecut/pipeline/call.hpp"
 #include "strokecut/prompt/seeds.hpp"
 #include "strokecut/result.hpp"
 
 namespace strokecut::detail {
-
-struct Call;
-
-/// A method, as the pipeline calls it.
-struct Solver {
-  /// Where the object is; nothing if the method cannot tell.
-  std::function<std::optional<Sighting>(const Query&, const Context&)> locate;
-  std::function<Solution(const Grid&, const Prompt&, const Context&)> solve;
-};
 
 /// The part of Segmenter that is the same for every method, and so is compiled once.
 class Driver {

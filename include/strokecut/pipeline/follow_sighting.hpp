@@ -61,9 +61,35 @@ inline Grid sighted_correction_grid(Rect object, const Constraints& constraints,
   return still_fits ? earlier : wanted;
 }
 
+/// Blends the logits into the previous labels towards the edge of a local sighting's window, so
+/// that the window leaves no step in the outline.
+inline void fade_to_previous(Prompt& prompt, const Box& window, const Grid& grid) {
+  const auto weights = [](Extent seen, Extent all, int count) {
+    constexpr int ramp_parts = 6;
+    Buffer<float> found(count);
+    for (int i = 0; i < count; ++i) {
+      const double steps = seen.steps_to(all.at(i + 0.5, count), ramp_parts);
+      found[i] = static_cast<float>(std::clamp(smaller(steps, ramp_parts - steps), 0.0, 1.0));
+    }
+    return found;
+  };
+  const Buffer<float> across = weights(window.x, Box::of(grid.window).x, grid.size.width);
+  const Buffer<float> down = weights(window.y, Box::of(grid.window).y, grid.size.height);
+  for (int y = 0; y < grid.size.height; ++y) {
+    for (int x = 0; x < grid.size.width; ++x) {
+      const float before = 6 * static_cast<float>(prompt.previous(x, y)) - 3;
+      float& logit = prompt.object_logits(x, y);
+      logit = before + across[x] * down[y] * (logit - before);
+    }
+  }
+}
+
 inline void add_sighting(Prompt& prompt, const Sighting& sighting, const Grid& grid) {
   prompt.object_logits = sighting.over(Box::of(grid.window), grid.size);
   prompt.object_iou = sighting.iou;
+  if (sighting.is_local) {
+    fade_to_previous(prompt, sighting.window, grid);
+  }
 }
 
 /// Makes the likeliest free pixel object. A tiny object may have fallen between the pixels'

@@ -54,6 +54,15 @@ inline Result first_mask(const Call& call, Constraints constraints,
     // A sighting that is as fine as the pixels has missed no thin part.
     const bool is_fine = sighting && sighting->window.longer_side() <= sighting->logits.width();
     draw_at_full_size(call, solution, constraints, !is_fine, result.labels.indices());
+    // A prompt means some object. If drawing it has left nothing, the sighting must do.
+    if (sighting && bounds_of(constraints.seeds.marked(), background).empty() &&
+        is_blank(result.labels.indices(), solution.grid.window)) {
+      Sighting alone = *sighting;
+      alone.is_final = true;
+      solution = solve_sighted(call, constraints, alone);
+      solution.is_final = true;
+      draw_at_full_size(call, solution, constraints, false, result.labels.indices());
+    }
   }
   paint_fixed_pixels(constraints, solution.grid.window, result.labels);
   record(std::move(constraints), std::move(solution), false, result);
@@ -70,7 +79,8 @@ struct Amendment {
 inline Amendment amend(const Call& call, const Constraints& constraints, const Result& previous,
                        const Spans& wrong) {
   const Rect bounds = can_locate(call, constraints) ? object_bounds(previous) : Rect();
-  const std::optional<Sighting> sighting = locate(call, constraints, &previous.labels, bounds);
+  const std::optional<Sighting> sighting =
+      locate(call, constraints, &previous.labels, bounds, wrong);
   // The grid must hold what the correction takes away, as well as what is left.
   const Grid grid = sighting ? sighted_correction_grid(hull(sighting->bounds, bounds), constraints,
                                                        previous, call.scale)
@@ -79,6 +89,9 @@ inline Amendment amend(const Call& call, const Constraints& constraints, const R
   add_correction(prompt, constraints, grid, previous.labels, wrong);
   Solution solution =
       sighting ? solve_on(call, grid, prompt, *sighting) : solve_on(call, grid, prompt);
+  if (sighting && sighting->is_local) {  // It has not seen enough to judge the whole.
+    solution.predicted_iou = previous.predicted_iou;
+  }
 
   call.context.begin_stage("correction", 0.8);
   BytePlane patches = prompt.corrections;

@@ -63,6 +63,7 @@ inline Prompt shrink_seeds(const Constraints& constraints, const Grid& grid) {
   std::ptrdiff_t enough_background = 1;
   if (const auto& region = constraints.seeds.region()) {
     prompt.region = grid.cells_of(region->box);
+    prompt.has_tight_box = region->is_tight;
     enough_background = divide_up(grid.size.width + grid.size.height, 4);
   }
   prompt.border_is_hint =

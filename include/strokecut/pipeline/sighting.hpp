@@ -45,6 +45,10 @@ struct Box {
     return {Extent::around(x.centre(), factor * x.length()),
             Extent::around(y.centre(), factor * y.length())};
   }
+  /// The square with this side and the same centre.
+  [[nodiscard]] Box square(double side) const {
+    return {Extent::around(x.centre(), side), Extent::around(y.centre(), side)};
+  }
   [[nodiscard]] double longer_side() const { return larger(x.length(), y.length()); }
   /// The pixels of an image that it touches.
   [[nodiscard]] Rect pixels(Size image) const {
@@ -62,9 +66,11 @@ struct Query {
   const ImageView& image;
   const Constraints& constraints;
   std::optional<ValueRange> range;
-  /// In a correction, the mask so far and the rectangle round its object.
+  /// In a correction: the mask so far, the rectangle round its object, and the marks that it
+  /// contradicts.
   const LabelMap* previous = nullptr;
   Rect previous_bounds = {};
+  Spans wrong = {};
 };
 
 /// A coarse mask of the object that a prompt means.
@@ -78,6 +84,8 @@ struct Sighting {
   float iou = 0;        ///< Predicted.
   /// The method could add nothing to the logits.
   bool is_final = false;
+  /// It shows only the surroundings of a correction. Beyond the window, the mask so far holds.
+  bool is_local = false;
 
   /// The logits at the centres of a `size` of equal parts of `box`.
   [[nodiscard]] Plane<float> over(const Box& box, Size size) const {

@@ -19,16 +19,16 @@ inline bool can_locate(const Call& call, const Constraints& constraints) {
   return call.method.locate && constraints.has_one_object() && !constraints.settles_everything();
 }
 
-/// In a correction, `previous` is the mask so far, and `previous_bounds` lies round its object.
+/// The later arguments are a correction's, as in Query.
 inline std::optional<Sighting> locate(const Call& call, const Constraints& constraints,
-                                      const LabelMap* previous = nullptr,
-                                      Rect previous_bounds = {}) {
+                                      const LabelMap* previous = nullptr, Rect previous_bounds = {},
+                                      const Spans& wrong = {}) {
   if (!can_locate(call, constraints)) {
     return std::nullopt;
   }
   call.context.begin_stage("locate", 0.02);
-  return call.method.locate({call.image, constraints, call.scale.range, previous, previous_bounds},
-                            call.context);
+  return call.method.locate(
+      {call.image, constraints, call.scale.range, previous, previous_bounds, wrong}, call.context);
 }
 
 inline Solution solve_on(const Call& call, const Grid& grid, const Prompt& prompt) {
@@ -46,10 +46,10 @@ inline Solution solve_on(const Call& call, const Grid& grid, Prompt& prompt,
   if (sighting.is_final && prompt.previous.empty() && !has_label(prompt.seeds, 1)) {
     keep_likeliest_pixel(prompt);
   }
-  Solution solution = sighting.is_final
-                          ? Solution{grid, range_in(call.image, grid, call.scale),
-                                     estimate_from_logits(prompt, lanes), grid.is_full_size()}
-                          : call.method.solve(grid, prompt, call.context);
+  Solution solution = sighting.is_final ? Solution{grid, range_in(call.image, grid, call.scale),
+                                                   estimate_from_logits(prompt, lanes),
+                                                   grid.is_full_size() && !sighting.is_local}
+                                        : call.method.solve(grid, prompt, call.context);
   // The probabilities are too sure of themselves, which squaring makes up for.
   const float expected = expected_iou(solution.estimate.probabilities, 1, lanes);
   solution.predicted_iou = (square(expected) + sighting.iou) / 2;

@@ -56,6 +56,16 @@ inline Rect bounds_without(const BytePlane& plane, std::uint8_t ignored) {
   return bounds_without(plane, Rect::of(plane.size()), ignored);
 }
 
+/// Whether all entries in `part` of a plane are 0.
+inline bool is_blank(const BytePlane& plane, Rect part) {
+  for (int y = part.y; y < part.bottom(); ++y) {
+    if (!bounds_without(plane, {part.x, y, part.width, 1}, 0).empty()) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /// A closer window round `object`, if it is so small that `grid` has too few pixels for it.
 inline std::optional<Rect> closer_window(const Grid& grid, Rect object, const Scale& scale,
                                          Size image) {

@@ -49,12 +49,6 @@ def blemish(source: Photo, rng: Rng) -> Photo:
         cv2.fillPoly(ink, [corners.astype(np.int32)], [1])
     alpha = cv2.GaussianBlur(ink.astype(np.float32), (0, 0), rng.uniform(0.3, 2))[..., None]
     change = np.float32(rng.choice([-1, -1, 1]) * rng.uniform(0.12, 0.75))
-    if rng.random() < 0.4:  # It fades out unevenly, and people outline all that they can see.
-        blur = cv2.distanceTransform(ink, cv2.DIST_L2, 3).max() * rng.uniform(0.2, 0.6) + 0.7
-        alpha = cv2.GaussianBlur(alpha, (0, 0), blur)
-        ink = (alpha > alpha.max() * rng.uniform(0.1, 0.4)).astype(np.uint8)
-        alpha = (alpha * (1 + grain(ink.shape, rng) * np.float32(rng.uniform(0, 0.5))))[..., None]
-        change *= np.float32(rng.uniform(0.3, 1))
     tint = 1 + change + rng.normal(0, 0.1, 3).astype("f") * (ground.std(2).mean() > 1)
     own_grain = grain(ink.shape, rng)[..., None] * np.float32(rng.uniform(0, 0.15))
     rgb = ground * (1 + alpha * (tint + own_grain - 1))

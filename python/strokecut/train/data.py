@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from .arrays import Rng
-from .instances import Instance, instances_in, read_coco
+from .instances import Instance, read_coco
 from .photos import LONGEST_SIDE, Photo, read_regions, read_suite, resized
 from .syllabus import Source
 
@@ -15,13 +15,13 @@ from .syllabus import Source
 LEAST_GRAPH_AREA = 90**2
 
 # Of the graph network's photos, where there are suites and COCO files both.
-SHARE_OF_SUITES = 0.45
+SHARE_OF_SUITES = 0.36
 
 
 def surroundings(instance: Instance) -> Photo:
     """The object with room round it, at about the size that the graph network works on."""
     left, top, right, bottom = instance.box
-    room = 2 * max(right - left, bottom - top)
+    room = max(right - left, bottom - top)
     part = np.s_[max(top - room, 0) : bottom + room, max(left - room, 0) : right + room]
     whole = instance.photo()
     photo = Photo(whole.rgb[part], whole.truth[part])
@@ -55,15 +55,6 @@ class Data:
 
     def add_regions(self, folder: Path) -> None:
         self.regions += read_regions(folder)
-
-    def object_sources(self) -> list[Source]:
-        """The COCO files, and the suites' objects as often as the average object of those."""
-        masks = [(photo.rgb, (photo.truth == 1).view(np.uint8)) for photo in self.objects]
-        found = [one for rgb, mask in masks for one in instances_in(rgb, [mask])]
-        if not found or not self.sources:
-            return self.sources
-        each = np.mean([source.share / len(source.instances) for source in self.sources])
-        return [*self.sources, Source(found, float(each * len(found)))]
 
     def suits_graph_network(self) -> bool:
         return bool(self.objects or self.large)

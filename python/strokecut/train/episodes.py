@@ -60,7 +60,7 @@ class Episode:
         self.trimap: Array | None = None
         self.tight = kind == "tight"
         self.neighbours: Array | None = None
-        if rng.random() < 0.45:
+        if rng.random() < (0.65 if self.tight else 0.45):
             are_dots = rng.random() < (0.8 if kind == "click" else 0.05)
             self.neighbours = stage.dots(rng) if are_dots else stage.instance.neighbours
         self.radius = size_of(stage.box).max() * rng.uniform(0, 0.06) * (rng.random() < 0.4)
@@ -123,8 +123,8 @@ class Episode:
         if self.rng.random() < 0.35:
             odds = np.cumsum(np.square(depths * depths), dtype=np.float64)
             place = np.searchsorted(odds, self.rng.random() * odds[-1])
-            point = np.array([[place % SKETCH, place // SKETCH]])
-        self.strokes.append(Stroke(from_pixels(point, window, SKETCH), label, self.radius))
+            point = np.array([[place % len(depths), place // len(depths)]])
+        self.strokes.append(Stroke(from_pixels(point, window, len(depths)), label, self.radius))
 
     def add_idle_click(self) -> None:
         """A true click that corrects nothing, so that a click is not always taken for a complaint."""
@@ -257,7 +257,7 @@ class Episode:
         seen.background, seen.foreground = self.marks(0), self.marks(1)
         seen.previous, seen.hint = self.signed(self.previous), self.signed(self.hint)
         if self.neighbours is not None:
-            seen.neighbours = stage.domes(self.neighbours, window)
+            seen.neighbours = stage.neighbours(self.neighbours, window)
         size_class = NO_SIZE
         if self.kind in ("click", "strokes"):
             octaves = np.log2(self.reach((window[:2] + window[2:]) / 2) / width)
@@ -268,6 +268,22 @@ class Episode:
     def look_closer(self, probabilities: Array) -> None:
         self.kind, self.previous = "closer", (probabilities, self.window)
         self.window = self.window_round(*self.previous)
+
+    def focus(self, probabilities: Array) -> bool:
+        """Clicks on one of the thin errors, and shows only its surroundings."""
+        rng, view = self.rng, self.squared(scaled(self.stage.box, 1.2))
+        truth = self.stage.truth(view, 2 * SKETCH) > 0.5
+        mask = moved_plane(probabilities, self.window, view, 2 * SKETCH) > 0.5
+        label = int(rng.integers(2))
+        depths = prompts.depth((truth != mask) & (truth == label))
+        if not 1.3 < depths.max() < 9 or size_of(self.stage.box).max() < 50:
+            return False
+        self.radius = size_of(self.stage.box).max() * rng.uniform(0, 0.04) * (rng.random() < 0.6)
+        self.click_in(depths, label, view)
+        self.kind, self.previous = "focus", (mask.astype(np.float32), view)
+        side = np.sqrt(size_of(self.stage.box).prod()) * rng.uniform(0.3, 0.65)
+        self.window = box_at(self.strokes[-1].points[0], side)
+        return True
 
     def correct(self, probabilities: Array) -> bool:
         """Clicks on the thickest error, if there is one to speak of."""

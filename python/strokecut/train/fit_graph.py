@@ -14,7 +14,7 @@ from .lessons import Lesson, Teacher
 from .optimiser import Optimiser
 from .photos import UNKNOWN
 
-PICTURES_PER_STEP, PROMPTS_PER_PICTURE = 5, 3
+PICTURES_PER_STEP, PROMPTS_PER_PICTURE = 5, 4
 
 
 def answer(batch: Batch, lessons: list[Lesson]) -> tuple[Tensor, list[Array]]:

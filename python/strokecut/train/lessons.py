@@ -15,18 +15,19 @@ from .photos import UNKNOWN, Photo, cluttered, moved, one_region, recoloured, re
 from .picture import UNMARKED, Picture, Prompt, prepared
 
 KINDS = {
-    "box": 0.36,
+    "box": 0.33,
     "pair": 0.02,
-    "tight": 0.09,
+    "tight": 0.13,
     "strokes": 0.22,
     "click": 0.15,
     "band": 0.05,
-    "many": 0.06,
+    "many": 0.05,
     "lasso": 0.015,
     "hint": 0.025,
     "mask": 0.01,
 }
 CHANCE_OF_CORRECTION = {"many": 0, "band": 0, "click": 0.85}
+CHANCE_OF_ANOTHER = 0.65
 
 WORKING_PIXELS = 65_536
 SIZES = {-0.05: 0.6, -0.6: 0.33, -1.5: 0.07}  # Logarithms of shares of those pixels.
@@ -86,7 +87,8 @@ class Teacher:
 
     def correct(self, lesson: Lesson, logits: Array) -> bool:
         """May add a click on the answer's worst error to the lesson."""
-        if self.rng.random() >= CHANCE_OF_CORRECTION.get(lesson.kind, 0.3):
+        first = CHANCE_OF_CORRECTION.get(lesson.kind, 0.3)
+        if self.rng.random() >= (first if lesson.prompt.previous is None else CHANCE_OF_ANOTHER):
             return False
         return self.correct_mask(lesson, lesson.mask(logits))
 

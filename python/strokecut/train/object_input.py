@@ -1,4 +1,4 @@
-"""What the object network sees of a window. It mirrors methods/fusion/object_input.hpp."""
+"""What the object network sees of a window. It mirrors methods/fusion/window_prompt.hpp."""
 
 from dataclasses import dataclass, field
 
@@ -14,8 +14,11 @@ HALF = SIDE // 2
 OPPONENT = np.array([[0.3, 0.59, 0.11], [1, -1, 0], [-0.5, -0.5, 1]], np.float32) / 255
 
 CENTRES = (np.arange(HALF, dtype=np.float32) + 0.5) * (2 / HALF) - 1
-HEIGHT = np.tile(CENTRES[:, None], (1, HALF))
-PYRAMID = 1 - 2 * np.maximum(np.abs(HEIGHT), np.abs(HEIGHT.T))
+VERTICAL = np.tile(CENTRES[:, None], (1, HALF))
+CENTRALITY = 1 - 2 * np.maximum(np.abs(VERTICAL), np.abs(VERTICAL.T))
+
+# The dome over a dot, or over a tiny box, is this share of the window wide.
+LEAST_DOME = 0.1
 
 
 def blank() -> Array:
@@ -43,6 +46,15 @@ def nearness(marks: Array) -> Array:
         return 0
     distances = cv2.distanceTransform((marks == 0).view(np.uint8), cv2.DIST_L2, 0)
     return 12 / (3 + distances)
+
+
+def domes(centres: Array, halves: Array) -> Array:
+    """A dome over each box, in a window from -1 to 1. Where they overlap, the highest counts."""
+    halves = np.maximum(halves, LEAST_DOME)
+    near = (np.abs(centres) < halves + 1).all(1)
+    offsets = (CENTRES - centres[near, :, None]) / halves[near, :, None]
+    heights = np.maximum(1 - np.square(offsets), 0).astype(np.float32)
+    return (heights[:, 0, None, :] * heights[:, 1, :, None]).max(0, initial=0)
 
 
 def standardised(window: Window) -> Array:
@@ -74,9 +86,9 @@ def encode(window: Window) -> tuple[Array, Array]:
         window.previous,
         window.hint,
         likeness,
-        window.neighbours,
-        HEIGHT,
-        PYRAMID,
+        2 * window.neighbours,
+        VERTICAL,
+        CENTRALITY,
         np.clip(np.log(window.aspect), -2, 2),
     ]
     planes = np.empty((HALF, HALF, PLANES), np.float32)

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from .graph_network import GraphNetwork, soft_clusters
 from .model import Model
-from .object_input import HALF, Window, blank, encode
+from .object_input import HALF, Window, blank, domes, encode
 from .picture import (
     DIFFUSIONS,
     EDGE_FEATURES,
@@ -80,6 +80,8 @@ def window() -> Window:
     seen.region[5:43, 6:40] = seen.foreground[25, 20:23] = seen.background[8, 10] = 1
     seen.previous, seen.hint = blank() - 1, blank() - 1
     seen.previous[15:35, 10:30] = seen.hint[12:36, 14:38] = 1
+    boxes = np.array([[30, 60, 80, 90], [20, 20, 21, 21]]) / HALF - 1
+    seen.neighbours = domes((boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2)
     return seen
 
 

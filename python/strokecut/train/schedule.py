@@ -43,7 +43,7 @@ def recipe(model: Model, data: Data, steps: tuple[int, int, int], gain: float) -
     """Each network learns from the answers of those before it. `gain` scales the rates."""
 
     def objects(seed: int, _: bool) -> Fit:
-        return ObjectFit(model.object, Syllabus(data.object_sources(), seed))
+        return ObjectFit(model.object, Syllabus(data.sources, seed))
 
     def graph(seed: int, is_resumed: bool) -> Fit:
         teacher = Teacher(model.weights(), data.any_object, data.regions, seed)

@@ -5,14 +5,11 @@ import numpy as np
 
 from .arrays import Array, Rng
 from .instances import Instance
-from .object_input import CENTRES, HALF
+from .object_input import HALF, domes
 from .unet import SIDE
 
 # A box fills the middle 76 pixels of its window.
 WINDOW_PER_BOX = SIDE / 76
-
-# The share of a window's side that the dome over a dot, or a tiny box, is wide.
-LEAST_DOME = 1 / 10
 
 
 def size_of(box: Array) -> Array:
@@ -132,13 +129,9 @@ class Stage:
         x, y = (dots - own.box[:2] + 1).clip(0, size_of(own.box) + 1).astype(int).T
         return np.tile(dots[own.mask[y, x] == 0], 2)
 
-    def domes(self, boxes: Array, window: Array) -> Array:
-        """A dome over each box of the picture. Where they overlap, the highest counts."""
+    def neighbours(self, boxes: Array, window: Array) -> Array:
+        """The domes over some boxes of the picture."""
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2 @ self.turn.T
         halves = np.sqrt(np.square(boxes[:, 2:] - boxes[:, :2]) @ np.square(self.turn.T)) / 2
         middle, reach = (window[:2] + window[2:]) / 2, size_of(window) / 2
-        halves = np.maximum(halves, reach * LEAST_DOME)
-        near = (np.abs(centres - middle) < halves + reach).all(1)
-        offsets = middle[:, None] + reach[:, None] * CENTRES - centres[near, :, None]
-        heights = np.maximum(1 - np.square(offsets / halves[near, :, None]), 0).astype(np.float32)
-        return 2 * (heights[:, 0, None, :] * heights[:, 1, :, None]).max(0, initial=0)
+        return domes((centres - middle) / reach, halves / reach)

@@ -34,7 +34,11 @@ SEQUELS = {
     "pair": (0, 0.3),
     "closer": (0.05, 0.45),
     "correction": (0, 0.5),
+    "focus": (0, 0),
 }
+
+# The chance that a good answer, which would have no sequel, gets a click on a small error.
+CHANCE_OF_FOCUS, GOOD_IOU = 0.3, 0.75
 
 GENERATED_SHARE = 0.13
 
@@ -101,5 +105,7 @@ class Syllabus:
             episode.look_closer(probabilities)
             return episode
         if choice < closer + correction and episode.correct(probabilities):
+            return episode
+        if iou > GOOD_IOU and self.rng.random() < CHANCE_OF_FOCUS and episode.focus(probabilities):
             return episode
         return self.episode()

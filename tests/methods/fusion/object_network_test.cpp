@@ -25,17 +25,17 @@ TEST_CASE("A look through a window gives what the trainer's network does") {
     const int in = round(x, y) ? 1 : 0;
     return Rgb{60 + 130 * in + x / 2, 90 + (x + 2 * y) % 13 * 4, 140 - 70 * in + y / 3};
   });
+  const auto window = detail::Box::of(Rect::of(fusion::window_size));
   const fusion::WindowPrompt prompt{ones_in<float>({6, 5, 34, 38}),
                                     ones_in<float>({10, 15, 20, 20}),
                                     ones_in<float>({14, 12, 24, 24}),
-                                    {},
+                                    fusion::domes({{30, 60, 50, 30}, {20, 20, 1, 1}}, window),
                                     ones_in<std::uint8_t>({20, 25, 3, 1}),
                                     ones_in<std::uint8_t>({10, 8, 1, 1}),
                                     true};
   const detail::Constraints nothing(Seeds(image.size()), {});
   for (const Context& context : every_context()) {
-    const fusion::WindowColours seen({image, nothing, ValueRange{}},
-                                     detail::Box::of(Rect::of(fusion::window_size)), context);
+    const fusion::WindowColours seen({image, nothing, ValueRange{}}, window, context);
     const fusion::Look found =
         fusion::look(*fitted::Weights().model().object_network, seen, prompt, context.lanes);
     const auto check = [](float value, int index) {  // The trainer does not round activations.

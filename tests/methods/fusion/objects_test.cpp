@@ -118,6 +118,27 @@ TEST_CASE("A click takes a far piece out of a mask from elsewhere") {
   }
 }
 
+TEST_CASE("A click mends a sliver along the outline, and leaves the far side as it is") {
+  constexpr Size size = {400, 360};
+  const Shape thing = disc({200, 180}, 120);
+  for (const int shift : {-9, 9}) {  // The mask stops short on the right, or spills over there.
+    CAPTURE(shift);
+    const Shape bulge = disc({200 + shift, 180}, 120);
+    const LabelMap given = LabelMap::from_ids(size, [&](int x, int y) {
+      const bool is_mended = x > 200 && std::abs(y - 180) < 25;
+      return (is_mended ? bulge(x, y) : thing(x - 3, y)) ? foreground : background;
+    });
+    Seeds seeds(size);
+    seeds.add_click(shift < 0 ? foreground : background, {320 + shift / 2, 180});
+    const Result result =
+        Segmenter<Fusion>(scene(size, thing)).refine(seeds, Result::from_mask(given));
+    for (const int y : {165, 195}) {
+      CHECK((result.labels(320 + shift / 2, y) == foreground) == (shift < 0));
+    }
+    CHECK(result.changed.x > 200);
+  }
+}
+
 TEST_CASE("A true background click, or noise of one level, leaves the mask as good") {
   constexpr Size size = {240, 200};
   Random random(4);

@@ -84,14 +84,14 @@ inline std::vector<int> nodes_to_decide(const Nodes& nodes, const Prompt& prompt
     }
     return false;
   };
-  const auto has_second_thoughts = [&](int node) {
+  const auto clearly_changes = [&](int node) {
     return !prompt.object_logits.empty() && std::abs(logits[1][node]) > 1 &&
            shares.previous[candidates[node].best][node] < 0.2F;
   };
   std::vector<int> chosen;
   Buffer<bool> listed(nodes.count());
   for (int node = 0; node < nodes.count(); ++node) {
-    if (prompt.previous.empty() || is_corrected(node) || has_second_thoughts(node)) {
+    if (prompt.previous.empty() || is_corrected(node) || clearly_changes(node)) {
       chosen.push_back(node);
       listed[node] = true;
     }

@@ -26,7 +26,7 @@ enum : int {
   slope_y,
   mass,
   perimeter,
-  side,
+  side,  // The square root of the area.
   image_chroma,
   count
 };
@@ -68,9 +68,10 @@ enum : int {
 /// from `own_distance` on are logarithms.
 namespace prompt_feature {
 enum : int {
+  has_tight_box,
   has_object,     // Whether the object network has looked. If not, the next five are 0 too.
   object_logit,   // Its answer at the node's centre.
-  object_side,    // The same, from −1 to 1.
+  object_lean,    // The same, from −1 to 1.
   object_colour,  // The mean of that over the node's colours.
   object_iou,     // The IoU that it predicts.
   object_trust,   // Its answer, weighted by that.
@@ -92,18 +93,18 @@ enum : int {
   has_region,
   has_background,
   has_previous,
-  correction_side,
+  correction_sign,
   border_is_hint,
   own_distance,
   other_distance,
   correction_distance,
-  gap,
+  seed_span,   // The sum of the first two distances.
   own_colour,  // How much of the node's colours is seeded, relative to the image's mean.
   other_colour,
   own_amount,
   other_amount,
   unmarked_amount,
-  mean_gap,
+  mean_seed_span,
   count
 };
 }  // namespace prompt_feature
@@ -128,7 +129,7 @@ enum : int {
   rival_distance,
   balance,
   sharpness,
-  side,
+  side,  // The superpixel's node_feature::side.
   count
 };
 }  // namespace pixel_feature

@@ -29,10 +29,13 @@ inline void keep_marked_pieces(const BytePlane& marks, Plane<float>& logits) {
     return logits(sample) > 0 && std::exchange(kept(sample), 1) == 0;
   };
   std::vector<Point> open;
-  for (int i = 0; i < kept.area(); ++i) {
-    const Point sample{i % window_side, i / window_side};
-    if (marks(sample.x / 2, sample.y / 2) != 0 && takes(sample, sample)) {
-      open.push_back(sample);
+  for (int y = 0; y < window_side; ++y) {
+    for (const Run run : runs_of(marks.row(y / 2), 0, prompt_side)) {
+      for (int x = 2 * run.begin; x < 2 * run.end && run.value != 0; ++x) {
+        if (takes({}, {x, y})) {
+          open.push_back({x, y});
+        }
+      }
     }
   }
   if (open.empty()) {
@@ -55,6 +58,20 @@ struct Glimpse {
   /// The object's share of each part of another window.
   [[nodiscard]] Plane<float> shares_in(const Box& window) const {
     return logistic_of(sighting.over(window, prompt_size), lanes);
+  }
+
+  /// How many parts along the window's border have turned to the object, or else from it.
+  [[nodiscard]] int changes_on_border(bool to_object) const {
+    constexpr int last = prompt_side - 2;
+    int count = 0;
+    for (int i = 1; i < last; ++i) {
+      for (const Point part : {Point{i, 1}, Point{i, last}, Point{1, i}, Point{last, i}}) {
+        const bool is_object = sighting.logits(part + part) > 0;
+        count += static_cast<int>(is_object == to_object &&
+                                  prompt.previous(part) == (to_object ? 0.0F : 1.0F));
+      }
+    }
+    return count;
   }
 
   /// Whether colours change far less within the object than across its outline, as in a drawing.
@@ -99,6 +116,13 @@ class Viewer {
 
   /// `previous` is the object's share of each part of the window so far, if it has one.
   [[nodiscard]] Glimpse glimpse(const Box& window, Plane<float> previous = {}) const {
+    Glimpse found = peek(window, std::move(previous));
+    conclude(found);
+    return found;
+  }
+
+  /// The same as far as the network's answer.
+  [[nodiscard]] Glimpse peek(const Box& window, Plane<float> previous = {}) const {
     context_.poll();
     const auto shares_of = [&](const Spans& spans) {
       return spans.empty() ? Plane<float>() : coverage(spans, window, seeds_.size(), prompt_side);
@@ -114,7 +138,6 @@ class Viewer {
         context_.lanes};
     found.look = look(network_, found.seen, found.prompt, context_.lanes);
     found.sighting.window = window;
-    conclude(found);
     return found;
   }
 
@@ -129,7 +152,7 @@ class Viewer {
     conclude(glimpse);
   }
 
- private:
+  /// Makes the sighting of the network's answer.
   void conclude(Glimpse& glimpse) const {
     Sighting& sighting = glimpse.sighting;
     Plane<float>& logits = sighting.logits = glimpse.look.logits;
@@ -156,9 +179,13 @@ class Viewer {
 
     Rect samples;
     for (int y = 0; y < window_side; ++y) {
-      for (int x = 0; x < window_side; ++x) {
-        samples = logits(x, y) > 0 ? hull(samples, {x, y, 1, 1}) : samples;
+      int left = 0;
+      int right = window_side;
+      for (; left < right && logits(left, y) <= 0; ++left) {
       }
+      for (; left < right && logits(right - 1, y) <= 0; --right) {
+      }
+      samples = left < right ? hull(samples, Rect::from_edges(left, y, right, y + 1)) : samples;
     }
     const Box& window = sighting.window;
     const Box mask{
@@ -167,9 +194,10 @@ class Viewer {
     sighting.bounds = hull(samples.empty() ? Rect() : mask.pixels(seeds_.size()), marks_);
     glimpse.is_cut_off = intersection(samples, Rect::of(window_size).grown(-2)) != samples;
 
-    sighting.iou = 1 / (1 + std::exp(-glimpse.look.iou_logit));
+    sighting.iou = glimpse.look.iou();
   }
 
+ private:
   const ObjectNetwork& network_;
   const Query& query_;
   const Context& context_;

@@ -14,6 +14,8 @@ struct Look {
   Plane<float> logits;  ///< For each of the window's samples.
   float iou_logit = 0;
   std::array<float, size_class_count> size_logits = {};
+
+  [[nodiscard]] float iou() const { return 1 / (1 + std::exp(-iou_logit)); }
 };
 
 /// logit = b + a · (colour − its local mean), with a and b smooth, as in the guided filter (He, Sun

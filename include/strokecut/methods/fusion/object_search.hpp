@@ -19,6 +19,9 @@ class ObjectSearch {
       : viewer_(network, query, context), query_(query), context_(context) {}
 
   [[nodiscard]] Sighting run() const {
+    if (std::optional<Sighting> local = look_at_correction()) {
+      return std::move(*local);
+    }
     Glimpse glimpse = first_glimpse();
     constexpr int most_closer_looks = 2;
     for (int i = 0; i < most_closer_looks && !query_.constraints.seeds.has_tight_box(); ++i) {
@@ -31,13 +34,13 @@ class ObjectSearch {
 
     // Superpixels add nothing to an object with so few pixels, unless it is drawn in flat colours,
     // where the exact edge can be had.
-    constexpr double least_pixels = 36;  // No superpixel fits within less.
-    constexpr double most_pixels = 110;
+    constexpr double least_side = 36;  // Below it, even that edge is too short to gain from them.
+    constexpr double most_side = 110;
     const Box& window = glimpse.sighting.window;
-    const bool is_small = window.longer_side() <= 2 * most_pixels &&
-                          window.x.length() * window.y.length() <= square(most_pixels);
+    const bool is_small = window.longer_side() <= 2 * most_side &&
+                          window.x.length() * window.y.length() <= square(most_side);
     glimpse.sighting.is_final =
-        is_small && (window.longer_side() < least_pixels || !glimpse.has_flat_colours());
+        is_small && (window.longer_side() < least_side || !glimpse.has_flat_colours());
     if (glimpse.sighting.is_final) {
       viewer_.add_mirrored(glimpse);
     }
@@ -47,6 +50,34 @@ class ObjectSearch {
  private:
   /// A box fills the middle 76 samples of its window.
   static constexpr double window_per_box = window_side / 76.0;
+
+  /// A click near the outline mostly mends a sliver, which is too thin to see with the whole
+  /// object in view (Chen et al., FocalClick, 2022). Nothing if the change is a larger one.
+  [[nodiscard]] std::optional<Sighting> look_at_correction() const {
+    constexpr double share_of_object = 0.45;
+    constexpr double least_side = 35;  // A smaller object is seen pixel for pixel anyway.
+    const Box wrong = Box::of(bounds_of(query_.wrong));
+    const double side =
+        share_of_object * std::sqrt(static_cast<double>(query_.previous_bounds.size().area()));
+    if (query_.wrong.empty() || side < larger(least_side, 2.5 * wrong.longer_side())) {
+      return std::nullopt;
+    }
+    const Box window = wrong.square(side);
+    Plane<float> previous = object_shares(*query_.previous, window);
+    const Plane<float> middle =
+        previous.crop(Rect{prompt_side / 2, prompt_side / 2, 0, 0}.grown(prompt_side / 8));
+    if (std::equal(middle.begin() + 1, middle.end(), middle.begin())) {  // No outline is near.
+      return std::nullopt;
+    }
+    Glimpse glimpse = viewer_.glimpse(window, std::move(previous));
+    constexpr int widest_sliver = 8;
+    if (glimpse.changes_on_border(query_.wrong.front().label != background) > widest_sliver) {
+      return std::nullopt;
+    }
+    glimpse.sighting.bounds = hull(query_.previous_bounds, glimpse.sighting.bounds);
+    glimpse.sighting.is_final = glimpse.sighting.is_local = true;
+    return std::move(glimpse.sighting);
+  }
 
   [[nodiscard]] Glimpse first_glimpse() const {
     const Seeds& seeds = query_.constraints.seeds;
@@ -70,14 +101,16 @@ class ObjectSearch {
     std::vector<std::optional<Glimpse>> glimpses(static_cast<std::size_t>(ladder.rung_count()));
     for (std::vector<int> rungs; !(rungs = ladder.rungs_to_try()).empty();) {
       context_.for_each(count_of(rungs), [&](int i) {
-        at(glimpses, at(rungs, i)) = viewer_.glimpse(ladder.window(at(rungs, i)));
+        at(glimpses, at(rungs, i)) = viewer_.peek(ladder.window(at(rungs, i)));
       });
       for (const int rung : rungs) {
         const Glimpse& seen = *at(glimpses, rung);
-        ladder.record(rung, seen.look.size_logits, seen.sighting.iou);
+        ladder.record(rung, seen.look.size_logits, seen.look.iou());
       }
     }
-    return std::move(*at(glimpses, ladder.best_rung()));
+    Glimpse& best = *at(glimpses, ladder.best_rung());
+    viewer_.conclude(best);
+    return std::move(best);
   }
 
   /// The window for a mask with these bounds, which leaves it room to grow where it may.
@@ -105,7 +138,7 @@ class ObjectSearch {
   const Query& query_;
   const Context& context_;
   Rect open_ = query_.constraints.open_bounds();
-  /// By a region, or by a trimap's background.
+  /// By a region, or by marks that cover as much of the image as a trimap's do.
   bool is_enclosed_ = query_.constraints.seeds.region() ||
                       area_of(query_.constraints.seeds.marked()) > query_.image.size().area() / 3;
 };

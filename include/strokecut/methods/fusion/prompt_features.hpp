@@ -114,7 +114,7 @@ class PromptFeatures {
       const float side = logit / (1.5F + std::abs(logit));
       features[prompt_feature::has_object][node] = 1;
       features[prompt_feature::object_logit][node] = logit / 4;
-      features[prompt_feature::object_side][node] = side;
+      features[prompt_feature::object_lean][node] = side;
       features[prompt_feature::object_iou][node] = prompt_.object_iou;
       features[prompt_feature::object_trust][node] = side * square(prompt_.object_iou);
     }
@@ -147,7 +147,7 @@ class PromptFeatures {
       features[prompt_feature::own_distance][node] = own;
       features[prompt_feature::other_distance][node] = other;
       features[prompt_feature::correction_distance][node] = distances_[prompt_.label_count][node];
-      features[prompt_feature::gap][node] = own + other;
+      features[prompt_feature::seed_span][node] = own + other;
       features[prompt_feature::balance][node] = (own - other) / (own + other + 0.005F);
     }
   }
@@ -163,18 +163,20 @@ class PromptFeatures {
     const float correction = mean(features[prompt_feature::correction]);
     const float unmarked_share = mean(features[prompt_feature::unmarked_amount]);
     for (int node = 0; node < count_; ++node) {
-      features[prompt_feature::mean_gap][node] =
-          features[prompt_feature::gap][node] * features[prompt_feature::unmarked_amount][node];
+      features[prompt_feature::mean_seed_span][node] =
+          features[prompt_feature::seed_span][node] *
+          features[prompt_feature::unmarked_amount][node];
     }
-    set(prompt_feature::mean_gap,
-        mean(features[prompt_feature::mean_gap]) / larger(unmarked_share, 1e-4F));
+    set(prompt_feature::mean_seed_span,
+        mean(features[prompt_feature::mean_seed_span]) / larger(unmarked_share, 1e-4F));
     set(prompt_feature::own_amount, 4 * own);
     set(prompt_feature::other_amount, 4 * other);
     set(prompt_feature::unmarked_amount, unmarked_share);
-    set(prompt_feature::correction_side, correction / (std::abs(correction) + 1e-6F));
+    set(prompt_feature::correction_sign, correction / (std::abs(correction) + 1e-6F));
     flag(prompt_feature::has_own, own > 0);
     flag(prompt_feature::has_other, other > 0);
     flag(prompt_feature::has_region, prompt_.region.has_value());
+    flag(prompt_feature::has_tight_box, prompt_.has_tight_box);
     flag(prompt_feature::has_background, prompt_.has_background);
     flag(prompt_feature::has_previous, !prompt_.previous.empty());
     flag(prompt_feature::border_is_hint, prompt_.border_is_hint);
@@ -213,7 +215,7 @@ class PromptFeatures {
       alike[node][1] =
           features[prompt_feature::other][node] + features[prompt_feature::outside][node];
       alike[node][2] = features[prompt_feature::previous][node];
-      alike[node][3] = features[prompt_feature::object_side][node];
+      alike[node][3] = features[prompt_feature::object_lean][node];
     }
     scene_.colours.pool(alike, 0, {.lanes = lanes_});
     const float own = mean(features[prompt_feature::own]);

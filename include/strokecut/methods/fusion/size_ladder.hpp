@@ -1,7 +1,8 @@
 #pragma once
 
-// Square windows round some marks, each twice the last. In each window that is tried, the network
-// gives a distribution over the object's size. Their product says which window fits the object.
+// Square windows round some marks, each twice the last: the rungs of a ladder. An object of octave
+// k just fits rung k. In each window that is tried, the network gives a distribution over the
+// object's octave, and their product says which window fits the object.
 
 #include <algorithm>
 #include <array>
@@ -24,26 +25,29 @@ class SizeLadder {
            !is_crowded(count - 1, seeds.neighbours(), seeds.size())) {
       ++count;
     }
-    evidence_ = Buffer<float>(count + below);
+    is_in_crowd_ = side(count - 1) < most_side;
+    evidence_ = Buffer<float>(count + lower_octaves);
     ious_.resize(static_cast<std::size_t>(count));
     add_background_marks(seeds);
     // A speck within a larger thing is seldom what is meant.
-    for (int octave = -below; octave < count; ++octave) {
-      evidence_[octave + below] +=
+    for (int octave = -lower_octaves; octave < count; ++octave) {
+      evidence_[octave + lower_octaves] +=
           static_cast<float>(0.2 * std::log2(smaller(side(octave), 256.0)));
     }
   }
 
   [[nodiscard]] int rung_count() const { return count_of(ious_); }
-  [[nodiscard]] Box window(int rung) const {
-    return {Extent::around(marks_.x.centre(), side(rung)),
-            Extent::around(marks_.y.centre(), side(rung))};
-  }
+  [[nodiscard]] Box window(int rung) const { return marks_.square(side(rung)); }
 
   /// Every other rung at first, since each judges several octaves; then the best and the one
-  /// below it, where they are new.
+  /// below it, where they are new. In a crowd few sizes are left, so one rung at a time will do.
   [[nodiscard]] std::vector<int> rungs_to_try() const {
     std::vector<int> rungs;
+    if (is_in_crowd_) {
+      const int first = std::clamp(rung_count() - 2, 0, 2);
+      const int next = at(ious_, first) ? best_rung() : first;
+      return at(ious_, next) ? rungs : std::vector{next};
+    }
     for (int rung = 1; rung < rung_count(); rung += 2) {
       if (!at(ious_, rung)) {
         rungs.push_back(rung);
@@ -67,9 +71,9 @@ class SizeLadder {
       at(size_logits, beyond) = larger(at(size_logits, beyond), top - 5);
     }
     constexpr float weight = 0.6F;  // The windows overlap, so they are not independent.
-    for (int octave = -below; octave < rung_count(); ++octave) {
+    for (int octave = -lower_octaves; octave < rung_count(); ++octave) {
       const int size_class = std::clamp(octave - rung + fits, 0, size_class_count - 1);
-      evidence_[octave + below] += weight * at(size_logits, size_class);
+      evidence_[octave + lower_octaves] += weight * at(size_logits, size_class);
     }
   }
 
@@ -78,12 +82,12 @@ class SizeLadder {
   [[nodiscard]] int best_rung() const {
     const float top = *std::max_element(evidence_.begin(), evidence_.end());
     const auto chance = [&](int octave) {
-      return octave >= rung_count() ? 0 : std::exp(evidence_[octave + below] - top);
+      return octave >= rung_count() ? 0 : std::exp(evidence_[octave + lower_octaves] - top);
     };
     const auto promise = [&](int rung) {
       constexpr float usual_iou = 0.7F;
       const float suits = chance(rung) + 0.7F * chance(rung - 1) + 0.2F * chance(rung + 1) +
-                          (rung == 0 ? chance(-below) : 0);
+                          (rung == 0 ? chance(-lower_octaves) : 0);
       return suits * square(at(ious_, rung).value_or(usual_iou));
     };
     int best = 0;
@@ -94,8 +98,8 @@ class SizeLadder {
   }
 
  private:
-  /// An object of octave k just fits rung k. There are this many octaves below the first rung's.
-  static constexpr int below = 2;
+  /// There are this many octaves below the first rung's.
+  static constexpr int lower_octaves = 2;
   /// The size class of an object that fills over half of the window's side, and no more than all.
   static constexpr int fits = 3;
 
@@ -121,14 +125,15 @@ class SizeLadder {
       return area;
     };
     const double total = background_in(Rect::of(seeds.size()));
-    for (int octave = -below; total > 0 && octave < rung_count(); ++octave) {
+    for (int octave = -lower_octaves; total > 0 && octave < rung_count(); ++octave) {
       const double share = background_in(window(octave).pixels(seeds.size())) / total;
-      evidence_[octave + below] = 4 * static_cast<float>(share);
+      evidence_[octave + lower_octaves] = 4 * static_cast<float>(share);
     }
   }
 
   Box marks_;
   double least_side_;
+  bool is_in_crowd_ = false;
   Buffer<float> evidence_;  ///< The logarithm of each octave's odds.
   std::vector<std::optional<float>> ious_;
 };

@@ -17,7 +17,7 @@ namespace strokecut::fitted {
 class Weights {
  public:
   /// How many numbers a "strokecut-fusion 2" file has.
-  static constexpr int count = 586'080;
+  static constexpr int count = 586'128;
 
   Weights() = default;
   /// Takes the numbers in the order of a file. Version 1's have no object network.

@@ -40,7 +40,7 @@ inline constexpr auto graph_layers = std::to_array<StoredLayer>({
     {"edge_embedding", {16, 32}},
     {"edge_out", {32, 16}},
     {"node_image", {32, 48}},
-    {"node_prompt", {36, 48}, 6},
+    {"node_prompt", {37, 48}, 7},
     {"node_out", {48, 32}},
     {"rounds.0.message", {32, 48}},
     {"rounds.0.mix", {80, 32}},
@@ -88,7 +88,7 @@ inline constexpr auto object_layers = std::to_array<StoredLayer>({
 
 inline constexpr int version_1_count = 39'178;
 /// Of version 2: the numbers before the object network's weights, and those weights.
-inline constexpr int real_count = 41'888;
+inline constexpr int real_count = 41'936;
 inline constexpr int level_count = 544'192;
 
 /// The graph layers of version 2 that give the masks of these version 1 numbers: they have zeros

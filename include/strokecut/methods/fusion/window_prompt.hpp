@@ -214,8 +214,8 @@ inline nn::FixedMap object_input(const WindowColours& seen, const WindowPrompt& 
     hint,
     like_object,
     neighbours,
-    height,
-    pyramid,
+    vertical,    // From −1 at the top to 1 at the bottom.
+    centrality,  // From −1 on the border to 1 in the middle.
     aspect
   };
   static_assert(aspect + 1 == object_input_count);
@@ -251,8 +251,8 @@ inline nn::FixedMap object_input(const WindowColours& seen, const WindowPrompt& 
     copy(hint, prompt.hint, 2, -1);
     copy(like_object, alike, 1, 0);
     copy(neighbours, prompt.neighbours, 2, 0);
-    set(height, [&](int) { return place(y); });
-    set(pyramid, [&](int x) { return 1 - 2 * larger(std::abs(place(x)), std::abs(place(y))); });
+    set(vertical, [&](int) { return place(y); });
+    set(centrality, [&](int x) { return 1 - 2 * larger(std::abs(place(x)), std::abs(place(y))); });
     set(aspect, [&](int) { return log_aspect; });
     simd::dispatch(lanes, [&, out = input(0, y)]<int N>() STROKECUT_KERNEL {
       for (int i = 0; i < line.size(); i += simd::pack_size) {
