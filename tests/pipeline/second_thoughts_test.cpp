@@ -6,10 +6,11 @@ namespace strokecut::test::second_thoughts {
 
 constexpr Size size = {90, 30};
 constexpr Rect clicked = {0, 0, 20, 30};
+constexpr Rect found = {25, 0, 5, 30};
 constexpr Rect doubtful = {35, 0, 20, 30};
 constexpr Rect settled = {70, 0, 20, 30};
 
-/// At first it denies two strips, one firmly and one barely. In a correction it wants both.
+/// At first it finds one strip and denies the others, one barely. In a correction it wants all.
 struct Wavering {
   struct Options {};
   struct Prepared {};
@@ -26,7 +27,8 @@ struct Wavering {
       const bool in_strip =
           clicked.contains(pixel) || doubtful.contains(pixel) || settled.contains(pixel);
       const float first = doubtful.contains(pixel) ? 0.4F : 0.001F;
-      const float object = in_strip && !prompt.previous.empty() ? 0.99F : first;
+      const bool is_wanted = found.contains(pixel) || (in_strip && !prompt.previous.empty());
+      const float object = is_wanted ? 0.99F : first;
       estimate.labels[i] = object > 0.5F ? 1 : 0;
       estimate.probabilities[0][i] = 1 - object;
       estimate.probabilities[1][i] = object;
@@ -42,11 +44,11 @@ TEST_CASE("In a correction a doubtful part follows new evidence, and a settled p
   const Result first = segmenter.run(seeds);
   seeds.add_click(foreground, {10, 15});
   CHECK(overlap(segmenter.refine(seeds, first).labels, [](int x, int y) {
-          return clicked.contains({x, y}) || doubtful.contains({x, y});
+          return found.contains({x, y}) || clicked.contains({x, y}) || doubtful.contains({x, y});
         }) == 1);
   // A mask from elsewhere has no doubts on record.
   CHECK(overlap(segmenter.refine(seeds, Result::from_mask(first.labels)).labels, [](int x, int y) {
-          return clicked.contains({x, y});
+          return found.contains({x, y}) || clicked.contains({x, y});
         }) == 1);
 }
 
