@@ -38,7 +38,8 @@ inline BytePlane smoothed_labels(const ImageView& image, const Solution& solutio
                                  const Context& context) {
   const BytePlane& given = solution.estimate.labels;
   const auto log_odds = []<class Floats>(const Floats& p, const Floats& label) STROKECUT_KERNEL {
-    const Floats size = simd::abs(simd::log((p + 0.02F) / (1.02F - p)));
+    const Floats held = simd::clamp(p, 0, 1);  // The plane's slack may hold anything.
+    const Floats size = simd::abs(simd::log((held + 0.02F) / (1.02F - held)));
     return if_equal(label, 0.0F, -size, size);
   };
   // A blur alone would shrink what is convex. Twice the blur, less the blur of that, does not.
